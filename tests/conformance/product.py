@@ -1,0 +1,40 @@
+"""Runs the installed `ctxline` command in a case's tree."""
+
+import os
+import subprocess
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from tests.conformance import case_format
+from tests.conformance.case_format import Case
+
+COMMAND = str(Path(sysconfig.get_path("scripts")) / "ctxline")
+
+
+def run(case: Case, arguments: list[str]) -> subprocess.CompletedProcess[bytes]:
+    """`{ROOT}` in an argument stands for the tree's path."""
+    # A short path, because some agents charge a file's path to their limits.
+    with tempfile.TemporaryDirectory(prefix="c") as folder:
+        root = Path(folder).resolve()
+        case_format.build(case, root)
+        env = case_format.environment(case, str(root)) | {"PATH": os.environ["PATH"]}
+        return subprocess.run(
+            [COMMAND, *(word.replace("{ROOT}", str(root)) for word in arguments)],
+            cwd=root / case["cwd"],
+            env={name: value for name, value in env.items() if not name.startswith("RUN_")},
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            timeout=120,
+        )
+
+
+def render_arguments(case: Case) -> list[str]:
+    arguments = ["render", "--agent", case["agent"]]
+    if "touch" in case:
+        arguments += ["--touch", "{ROOT}/" + case["touch"]]
+    if "agent_home" in case:
+        arguments += ["--agent-home", "{ROOT}/" + case["agent_home"]]
+    if case.get("budget") is not None:
+        arguments += ["--budget", str(case["budget"])]
+    return arguments

@@ -1,0 +1,109 @@
+"""Trees for Gemini CLI: names, boundaries, imports, extensions, and what a read loads."""
+
+import json
+import posixpath
+from typing import Any
+
+from tests.conformance.trees.tree import Tree
+
+NAMES = {"GEMINI.md": 0.75, "AGENTS.md": 0.4, "docs/RULES.md": 0.15, "gemini.md": 0.05}
+MENTIONS = ["@{}\n"] * 6 + ["see @{} too\n", "\t@{}\r\n", "@{}.\n", "(@{})\n", "`@{}`\n"]
+MENTIONS += ["` @{} `\n", "```\n@{}\n```\n", "~~~\n@{}\n~~~\n", "`` @{} `\n", "`\n@{}\n"]
+STRANGERS = ["types/node", "alice", "./missing.md", "~/x.md", "https://x.invalid/a.md", "./"]
+
+
+def grow(tree: Tree) -> None:
+    chain = tree.nest("repo", 3, least=1)
+    tree.cwd = tree.rng.choice(chain)
+    if tree.chance(0.85):
+        tree.files["repo/.git"] = {"git": True}
+    for name in (".git", ".root"):
+        if tree.chance(0.2):
+            tree.files.setdefault(f"{tree.rng.choice(chain)}/{name}", "gitdir: elsewhere\n")
+    for folder in [*chain, "repo/side", "other"]:
+        tree.files[folder] = {"dir": True}
+        _instructions(tree, folder)
+    for folder in (tree.cwd, "repo"):
+        if tree.chance(0.5):
+            tree.files[f"{folder}/.gemini/settings.json"] = _settings(tree)
+    _user_files(tree)
+    if tree.chance(0.6):
+        _read(tree, tree.rng.choice([chain[-1]] * 4 + ["repo/side", "other"]))
+
+
+def _instructions(tree: Tree, folder: str) -> None:
+    for name, probability in NAMES.items():
+        if tree.chance(probability):
+            path = f"{folder}/{name}"
+            tree.place(path, _importing(tree, path, tree.rng.choice([0, 1, 1, 2, 7])))
+
+
+def _importing(tree: Tree, path: str, hops: int) -> list[Any]:
+    content = tree.any_text()
+    folder = posixpath.dirname(path)
+    for n in range(tree.rng.randint(1, 2) if hops else 0):
+        known = [name for name in tree.files if name.endswith(".md")]
+        if n == 0:
+            place = folder if hops > 2 else tree.rng.choice([folder, "repo/lib", "outside"])
+            target = f"{place}/{tree.tag().lower()}.md"
+            tree.place(target, _importing(tree, target, hops - 1), oddity=0.1)
+        else:
+            target = tree.rng.choice([path, *known[-3:]])
+        relative = posixpath.relpath(f"/{target}", f"/{folder}")
+        written = tree.rng.choice([relative, f"./{relative}", f"{{ROOT}}/{target}"])
+        if hops <= 2 and tree.chance(0.15):
+            written = tree.rng.choice(STRANGERS)
+        mention = tree.rng.choice(MENTIONS[:8] if hops > 2 else MENTIONS)
+        content += ["\n", mention.format(written), tree.lines(1)]
+    return content
+
+
+def _settings(tree: Tree) -> str:
+    context: dict[str, Any] = {}
+    if tree.chance(0.7):
+        context["fileName"] = "AGENTS.md" if tree.chance(0.3) else tree.some(list(NAMES)[:3], 3)
+    if tree.chance(0.2):
+        context["memoryBoundaryMarkers"] = tree.rng.choice([[], [".root"], [".root", ".git"]])
+    if tree.chance(0.25):
+        context["includeDirectories"] = tree.some(["{ROOT}/other", "{ROOT}/repo/side"], 2)
+    if tree.chance(0.2):
+        context["importFormat"] = tree.rng.choice(["flat", "flat", "tree"])
+    return tree.rng.choice(["", "// ours\n", "/* ours */"]) + json.dumps({"context": context})
+
+
+def _user_files(tree: Tree) -> None:
+    home = "home/.gemini"
+    if tree.chance(0.15):
+        tree.files[f"{home}/GEMINI.md"] = tree.text()
+        tree.env["GEMINI_CLI_HOME"] = "{ROOT}/alt"
+        home = "alt/.gemini"
+    if tree.chance(0.6):
+        _instructions(tree, home)
+    if tree.chance(0.4):
+        tree.files[f"{home}/settings.json"] = _settings(tree)
+    if tree.chance(0.2):
+        projects = {"projects": {f"{{ROOT}}/{tree.cwd}": "mine"}}
+        tree.files[f"{home}/projects.json"] = json.dumps(projects)
+        path = f"{home}/tmp/mine/memory/MEMORY.md"
+        tree.files[path] = _importing(tree, path, tree.rng.randint(0, 1))
+    for name in tree.some(["one", "Two"], 2) if tree.chance(0.25) else []:
+        manifest = {"name": name, "version": "1.0.0"}
+        if tree.chance(0.5):
+            manifest["contextFileName"] = tree.rng.choice(["AGENTS.md", ["GEMINI.md", "AGENTS.md"]])
+        tree.files[f"{home}/extensions/{name}/gemini-extension.json"] = json.dumps(manifest)
+        _instructions(tree, f"{home}/extensions/{name}")
+    if home == "home/.gemini" and tree.chance(0.15):
+        levels = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"]
+        rules = {f"{{ROOT}}/{folder}": tree.rng.choice(levels) for folder in ("repo", tree.cwd)}
+        tree.files[f"{home}/trustedFolders.json"] = json.dumps(rules)
+
+
+def _read(tree: Tree, folder: str) -> None:
+    tree.touch = f"{folder}/main.py"
+    tree.files[tree.touch] = "print()\n"
+    if tree.chance(0.3):
+        tree.files[f"{folder}/GEMINI.md"] = tree.sized(tree.around(65536))
+    if tree.chance(0.25):
+        name = tree.rng.choice([".gitignore", ".geminiignore"])
+        pattern = tree.rng.choice(["*.py\n", "*.md\n", "*.py\n!main.py\n"])
+        tree.files[f"{tree.rng.choice(['repo', tree.cwd, folder])}/{name}"] = pattern
