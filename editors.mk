@@ -1,0 +1,23 @@
+# The VS Code extension, and the tests that drive real editors.
+
+.PHONY: client-check vsix editor-test screenshot
+
+CLIENT_PACKAGES := vscode-client/node_modules/.package-lock.json
+EDITOR_TESTS := tests/editors/run.sh $(VENV)
+
+$(CLIENT_PACKAGES): vscode-client/package-lock.json
+	cd vscode-client && npm ci --ignore-scripts --loglevel=error
+
+client-check: $(CLIENT_PACKAGES)
+	cd vscode-client && npm run --silent check
+
+# For another platform: make vsix TARGET=darwin-arm64
+vsix: dev $(CLIENT_PACKAGES)
+	cd vscode-client && npm run --silent build
+	cd vscode-client && node scripts/package.mjs $(abspath $(VENV))/bin/uv ../dist $(TARGET)
+
+editor-test: vsix
+	$(EDITOR_TESTS)
+
+screenshot: vsix
+	CTXLINE_SCREENSHOT=docs/images/sidebar.png $(EDITOR_TESTS) -k test_the_picture

@@ -1,0 +1,119 @@
+import type { ComponentChildren } from "preact";
+import type { Fate, Layer, Preview, Section, Source } from "../src/protocol";
+import { amount, figure } from "../src/wording";
+import { FATE_WORDS, isLoss, layerColour } from "./fates";
+import { send, useRemembered } from "./host";
+import { type Row, Tree } from "./Tree";
+import { Icon, Pane } from "./widgets";
+
+/** The layers in the order sent. With a goal they start open, since it chooses among sections. */
+export function Layers({ preview, unfolded }: { preview: Preview; unfolded: boolean }) {
+  const [toggled, setToggled] = useRemembered<Record<string, boolean>>("layers", {});
+  const seen = new Map<string, number>();
+  const rows = preview.layers.flatMap((layer, index) => {
+    const name = `${layer.label} ${layer.source?.uri ?? ""}`;
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    const key = `${name} ${seen.get(name) ?? 0}`;
+    const folds = layer.sections.length > 0;
+    const expanded = toggled[key] ?? (unfolded && layer.sections.some(({ reason }) => reason));
+    const swatch = <span class={`swatch ${layer.sent > 0 ? layerColour(index) : "hatched"}`} />;
+    const row: Row = {
+      ...layerRow(layer, key, swatch, preview.unit),
+      expanded: folds ? expanded : undefined,
+      toggle: folds ? () => setToggled({ ...toggled, [key]: !expanded }) : undefined,
+    };
+    return expanded ? [row, ...sectionRows(layer, key, preview.unit)] : [row];
+  });
+  return (
+    <Pane title="Layers" aside={<span class="unit dim">{preview.unit}</span>}>
+      <Tree label="Layers, in the order sent" rows={rows} />
+    </Pane>
+  );
+}
+
+/** Files that the agent passes over, or reads only later. */
+export function Unsent({ preview }: { preview: Preview }) {
+  const rows = preview.unsent.map((layer, index) => {
+    const icon = <Icon name={layer.fate === "deferred" ? "watch" : "eye-closed"} />;
+    return layerRow(layer, String(index), icon, preview.unit);
+  });
+  return (
+    <Pane title="Not Sent" aside={<span class="badge">{rows.length}</span>}>
+      <Tree label="Files that are not sent" rows={rows} />
+    </Pane>
+  );
+}
+
+function layerRow(layer: Layer, key: string, mark: ComponentChildren, unit: string): Row {
+  const path = layer.source?.path ?? layer.label;
+  const split = path.lastIndexOf("/");
+  // A layer that is named by its path reads like an open editor: the file, then its folder.
+  const [name, detail] =
+    path === layer.label
+      ? [path.slice(split + 1), path.slice(0, Math.max(split, 0))]
+      : [layer.label, path];
+  return {
+    key,
+    level: 1,
+    tooltip: `${path}\n${figure(layer.sent)} of ${amount(layer.size, unit)} sent`,
+    activate: () => reveal(layer.source),
+    content: <Cells {...layer} mark={mark} name={name} detail={detail} />,
+  };
+}
+
+function sectionRows(layer: Layer, parent: string, unit: string): Row[] {
+  const rows = layer.sections.map((section, index) => ({
+    key: `${parent} ${index}`,
+    level: 2 + section.depth,
+    tooltip: sectionTooltip(section, unit),
+    activate: () => reveal(section.source),
+    content: <Cells {...section} name={section.title} />,
+  }));
+  if (layer.moreSections === 0) return rows;
+  const rest = {
+    key: `${parent} more`,
+    level: 2,
+    tooltip: "Open the file",
+    activate: () => reveal(layer.source),
+    content: <span class="dim">and {amount(layer.moreSections, "more sections")}</span>,
+  };
+  return [...rows, rest];
+}
+
+function sectionTooltip({ title, source, size }: Section, unit: string): string {
+  const lines = `lines ${source.startLine + 1}-${source.endLine + 1}`;
+  return `${title}\n${source.path}, ${lines}: ${amount(size, unit)}`;
+}
+
+function Cells(props: {
+  mark?: ComponentChildren;
+  name: string;
+  detail?: string;
+  size: number;
+  fate: Fate;
+  reason: string | null;
+}) {
+  const { fate } = props;
+  return (
+    <>
+      {props.mark && <span class="mark">{props.mark}</span>}
+      <div class={`cells ${fate}`}>
+        <div class="line">
+          <span class="label">
+            <span class="name">{props.name}</span>
+            {props.detail && <span class="detail dim">{props.detail}</span>}
+          </span>
+          {fate !== "kept" && (
+            <span class={isLoss(fate) ? "fate loss" : "fate dim"}>{FATE_WORDS[fate]}</span>
+          )}
+          {props.size > 0 && <span class="size dim">{figure(props.size)}</span>}
+        </div>
+        {props.reason && <div class="reason dim">{props.reason}</div>}
+      </div>
+    </>
+  );
+}
+
+function reveal(source: Source | null): void {
+  if (source) send({ type: "reveal", source });
+}

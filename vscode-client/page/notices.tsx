@@ -1,0 +1,65 @@
+// What the page shows when it has no context to show.
+import type { Preview } from "../src/protocol";
+import type { PageAction } from "../src/sidebar/messages";
+import { send } from "./host";
+import { Icon } from "./widgets";
+
+export function Starting() {
+  return (
+    <div class="notice" role="status">
+      <div class="progress" />
+      <p>Reading the instruction files…</p>
+    </div>
+  );
+}
+
+export function NoFolder() {
+  return (
+    <div class="notice">
+      <p>Open a folder to see what its agents are told, and which lines they lose.</p>
+      <Action action="openFolder" label="Open Folder" />
+    </div>
+  );
+}
+
+export function Failed({ message, setting }: { message: string; setting?: string }) {
+  return (
+    <div class="notice">
+      <p class="with-icon error" role="alert">
+        <Icon name="error" />
+        <span>{message}</span>
+      </p>
+      {setting && (
+        <button class="button" onClick={() => send({ type: "openSetting", setting })}>
+          Open Settings
+        </button>
+      )}
+      <Action action="restart" label="Restart Server" secondary={setting !== undefined} />
+      <Action action="showLogs" label="Show Logs" secondary />
+    </div>
+  );
+}
+
+export function NothingSent({ preview }: { preview: Preview }) {
+  return (
+    <div role="status">
+      <p>This agent gets no instructions here.</p>
+      <p class="dim">
+        {preview.agents.some(({ id, active }) => active && id !== preview.agent)
+          ? "Choose another agent or start folder above."
+          : "Add a file such as AGENTS.md, CLAUDE.md or SOUL.md, and it appears here as you type."}
+      </p>
+    </div>
+  );
+}
+
+function Action(props: { action: PageAction; label: string; secondary?: boolean }) {
+  return (
+    <button
+      class={props.secondary ? "button secondary" : "button"}
+      onClick={() => send({ type: "run", action: props.action })}
+    >
+      {props.label}
+    </button>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ComponentChildren } from "preact";
+import { useRemembered } from "./host";
+
+export function Icon({ name }: { name: string }) {
+  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+export function IconButton(props: {
+  icon: string;
+  label: string;
+  pressed?: boolean;
+  onClick: () => void;
+}) {
+  return (
+    <button
+      class="icon-button"
+      title={props.label}
+      aria-label={props.label}
+      aria-pressed={props.pressed}
+      onClick={props.onClick}
+    >
+      <Icon name={props.icon} />
+    </button>
+  );
+}
+
+export function Select(props: {
+  id: string;
+  value: string;
+  onChoose: (value: string) => void;
+  children: ComponentChildren;
+}) {
+  return (
+    <div class="select">
+      <select
+        id={props.id}
+        value={props.value}
+        onChange={(event) => props.onChoose(event.currentTarget.value)}
+      >
+        {props.children}
+      </select>
+      <Icon name="chevron-down" />
+    </div>
+  );
+}
+
+interface PaneProps {
+  title: string;
+  /** Shown at the header's right: a count, a unit, or buttons. */
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** A section that folds, like the Explorer's, and remembers whether it is open. */
+export function Pane(props: PaneProps) {
+  const [open, setOpen] = useRemembered(props.title, true);
+  return <ControlledPane {...props} open={open} onToggle={setOpen} />;
+}
+
+export function ControlledPane(
+  props: PaneProps & { open: boolean; onToggle: (open: boolean) => void },
+) {
+  return (
+    <section class="pane" aria-label={props.title}>
+      <header>
+        <button aria-expanded={props.open} onClick={() => props.onToggle(!props.open)}>
+          <Icon name={props.open ? "chevron-down" : "chevron-right"} />
+          {props.title}
+        </button>
+        {props.aside}
+      </header>
+      {props.open && props.children}
+    </section>
+  );
+}

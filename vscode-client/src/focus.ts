@@ -1,0 +1,59 @@
+import * as vscode from "vscode";
+import type { Selection } from "./protocol";
+
+type Launch = Pick<Selection, "agent" | "start">;
+export type WhatIf = Pick<Selection, "budget" | "role" | "goal">;
+
+/** Which launch is on show: the active file's, or a pinned one, with the user's what-ifs. */
+export class Focus implements vscode.Disposable {
+  /** The file that was last active. */
+  uri: string | undefined;
+  whatIf: WhatIf = {};
+  private followed: string | undefined;
+  private revealed: string | undefined;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly listener = vscode.window.onDidChangeActiveTextEditor(() => this.follow());
+
+  constructor(private readonly memory: vscode.Memento) {
+    this.follow();
+  }
+
+  get pinned(): Launch | undefined {
+    return this.memory.get<Launch>("pinned");
+  }
+
+  get selection(): Selection {
+    return { uri: this.followed, ...this.pinned, ...this.whatIf };
+  }
+
+  /** Stays on `launch`; without one, follows the active file again. */
+  pin(launch: Launch | undefined): void {
+    void this.memory.update("pinned", launch);
+    this.followed = this.uri;
+    this.changed.fire();
+  }
+
+  suppose(changes: WhatIf): void {
+    this.whatIf = { ...this.whatIf, ...changes };
+    this.changed.fire();
+  }
+
+  /** Opening `uri` will not change the launch, so that a list survives a click on its row. */
+  holdFor(uri: vscode.Uri): void {
+    this.revealed = uri.toString();
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+
+  private follow(): void {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    if (uri?.scheme !== "file" || uri.toString() === this.uri) return;
+    this.uri = uri.toString();
+    if (this.uri !== this.revealed) this.followed = this.uri;
+    this.revealed = undefined;
+    this.changed.fire();
+  }
+}

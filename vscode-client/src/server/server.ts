@@ -1,0 +1,129 @@
+import * as vscode from "vscode";
+import { CloseAction, ErrorAction, LanguageClient } from "vscode-languageclient/node";
+import { describe, openSetting, showError } from "../errors";
+import type { Requests } from "../protocol";
+import { serially } from "../serially";
+import { serverCommand, SetupError } from "./command";
+import type { ServerStatus } from "./status";
+import { surroundings } from "./surroundings";
+
+/** By path, since VS Code gives instruction files several languages, plain text among them. */
+const DOCUMENTS = [
+  "**/*.{md,MD,mdc,markdown}",
+  "**/{ctxline.toml,MEMORY.jsonl,opencode.json,opencode.jsonc,.cursorrules}",
+  "**/.{claude,codex,ctxline,gemini,hermes,openclaw,opencode}/*.{json,jsonc,toml,yaml}",
+].map((pattern) => ({ scheme: "file", pattern }));
+
+const MAX_CRASHES = 5;
+const CRASH_WINDOW_MS = 3 * 60 * 1000;
+
+/** The server's process: found, started, and started again after a crash. */
+export class Server {
+  status: ServerStatus = { kind: "starting" };
+  private client: LanguageClient | undefined;
+  private crashes: number[] = [];
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the status changes, or when any answer of the server's may have. */
+  readonly onDidChange = this.changed.event;
+  private readonly offered = new vscode.EventEmitter<(vscode.CodeAction | vscode.Command)[]>();
+  readonly onDidOfferActions = this.offered.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  readonly restart = serially(async () => {
+    this.setStatus({ kind: "starting" });
+    await this.stop();
+    try {
+      await this.start();
+      this.setStatus({ kind: "running" });
+    } catch (error) {
+      this.fail(error);
+    }
+  });
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error: unknown) => this.log.debug(String(error)));
+  }
+
+  async request<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method]["params"],
+  ): Promise<Requests[Method]["result"]> {
+    if (!this.client?.isRunning()) throw new Error("The ctxline server is not running.");
+    return this.client.sendRequest(method, params);
+  }
+
+  private async start(): Promise<void> {
+    const around = surroundings(this.context, this.log);
+    const { command, args } = await serverCommand(around);
+    this.log.info(`Starting ${command} ${args.join(" ")}`);
+    const client = new QuietClient(
+      "ctxline",
+      "ctxline",
+      { command, args, options: { cwd: around.bundle } },
+      {
+        documentSelector: DOCUMENTS,
+        outputChannel: this.log,
+        initializationOptions: () => vscode.workspace.getConfiguration().get("ctxline"),
+        // eslint-disable-next-line @typescript-eslint/no-deprecated -- it still signals the change
+        synchronize: { configurationSection: "ctxline" },
+        middleware: {
+          provideCodeActions: async (document, range, context, token, next) => {
+            const actions = await next(document, range, context, token);
+            this.offered.fire(actions ?? []);
+            return actions;
+          },
+        },
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            if (this.status.kind === "running") setTimeout(() => this.recover());
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
+        },
+      },
+    );
+    client.onNotification("ctxline/changed", () => this.changed.fire());
+    this.client = client;
+    await client.start();
+  }
+
+  private recover(): void {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    if (this.crashes.length < MAX_CRASHES) void this.restart();
+    else this.fail(new Error(`It crashed ${MAX_CRASHES} times in a row.`));
+  }
+
+  private fail(error: unknown): void {
+    const cause = describe(error);
+    const setting = error instanceof SetupError ? error.setting : undefined;
+    const message = setting ? cause : `The ctxline server could not run. ${cause}`;
+    this.log.error(message);
+    this.crashes = [];
+    this.setStatus({ kind: "failed", message, setting });
+    const action = setting ? "Open Settings" : "Show Logs";
+    void showError(message, action).then((chosen) => {
+      if (chosen && setting) void openSetting(setting);
+      else if (chosen) this.log.show();
+    });
+  }
+
+  private setStatus(status: ServerStatus): void {
+    this.status = status;
+    this.changed.fire();
+  }
+}
+
+/** Logs its errors without showing them, so that one failure makes one message. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}

@@ -1,0 +1,4 @@
+export type ServerStatus =
+  | { kind: "starting" }
+  | { kind: "running" }
+  | { kind: "failed"; message: string; setting?: string };

@@ -1,0 +1,24 @@
+import * as vscode from "vscode";
+import type { Selection } from "../protocol";
+import type { Server } from "../server/server";
+import { applyAndSave } from "./edits";
+
+/** Makes the what-if budget the real one, in the place that now decides it. */
+export async function saveBudget(
+  server: Server,
+  selection: Selection & { budget: number },
+): Promise<void> {
+  const settings = vscode.workspace.getConfiguration("ctxline");
+  if (typeof settings.get("budget") === "number") {
+    // The editor's setting beats the file, so writing the file would change nothing.
+    await settings.update("budget", selection.budget, vscode.ConfigurationTarget.Workspace);
+    return;
+  }
+  const change = await server.request("ctxline/budgetEdit", selection);
+  if (!change) return;
+  const uri = vscode.Uri.parse(change.uri);
+  const edit = new vscode.WorkspaceEdit();
+  edit.createFile(uri, { ignoreIfExists: true });
+  edit.replace(uri, new vscode.Range(0, 0, 2 ** 30, 0), change.text);
+  await applyAndSave(edit);
+}

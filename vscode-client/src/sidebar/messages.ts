@@ -1,0 +1,40 @@
+// What the extension and the sidebar's page say to each other.
+import type { Finding, Message, Preview, Source } from "../protocol";
+
+export type PageState =
+  | { kind: "starting" }
+  | { kind: "failed"; message: string; setting?: string }
+  | { kind: "noFolder" }
+  | Shown;
+
+export interface Shown {
+  kind: "shown";
+  preview: Preview;
+  message: Message | null;
+  pinned: boolean;
+  goal: string;
+}
+
+export interface Fix {
+  title: string;
+  preferred: boolean;
+}
+
+export type ToPage =
+  { type: "state"; state: PageState } | { type: "fixes"; key: string; fixes: Fix[] };
+
+export type FromPage =
+  | { type: "ready"; wantsMessage: boolean }
+  | { type: "pin"; launch?: { agent: string; start: string } }
+  | { type: "budget"; budget?: number }
+  | { type: "role"; role?: string }
+  | { type: "goal"; goal?: string }
+  | { type: "saveBudget"; budget: number }
+  | { type: "reveal"; source: Source }
+  | { type: "listFixes"; key: string; finding: Finding }
+  | { type: "applyFix"; finding: Finding; title: string }
+  | { type: "copy" }
+  | { type: "openSetting"; setting: string }
+  | { type: "run"; action: PageAction };
+
+export type PageAction = "restart" | "showLogs" | "openRendered" | "openFolder";

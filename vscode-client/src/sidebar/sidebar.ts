@@ -1,0 +1,127 @@
+import * as vscode from "vscode";
+import { describe, openSetting, showError } from "../errors";
+import type { Focus } from "../focus";
+import type { Source } from "../protocol";
+import type { RenderedDocuments } from "../rendered";
+import { serially } from "../serially";
+import type { Server } from "../server/server";
+import { saveBudget } from "./budget";
+import { applyFix, listFixes } from "./fixes";
+import { pageHtml } from "./html";
+import type { FromPage, PageAction, PageState, ToPage } from "./messages";
+
+/** The most characters of the message that the page lays out. A document shows the rest. */
+const MESSAGE_LENGTH = 100_000;
+
+const COMMANDS: Record<PageAction, string> = {
+  restart: "ctxline.restart",
+  showLogs: "ctxline.showLogs",
+  openRendered: "ctxline.openRendered",
+  openFolder: "vscode.openFolder",
+};
+
+/** Feeds the sidebar's page while it is visible, and does what the page asks. */
+export class Sidebar implements vscode.WebviewViewProvider {
+  private view: vscode.WebviewView | undefined;
+  private wantsMessage = false;
+
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly server: Server,
+    private readonly focus: Focus,
+    private readonly rendered: RenderedDocuments,
+  ) {}
+
+  register(): vscode.Disposable {
+    return vscode.Disposable.from(
+      vscode.window.registerWebviewViewProvider("ctxline.sidebar", this),
+      this.server.onDidChange(this.refresh),
+      this.focus.onDidChange(this.refresh),
+    );
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const folder = vscode.Uri.joinPath(this.extension, "dist");
+    this.view = view;
+    view.onDidDispose(() => (this.view = undefined));
+    view.onDidChangeVisibility(this.refresh);
+    view.webview.options = {
+      enableScripts: true,
+      enableForms: false,
+      localResourceRoots: [folder],
+    };
+    view.webview.onDidReceiveMessage((request: FromPage) => {
+      this.obey(request).catch((error: unknown) => showError(describe(error)));
+    });
+    view.webview.html = pageHtml(view.webview, folder);
+  }
+
+  private readonly refresh = serially(async () => {
+    if (!this.view?.visible) return;
+    const state = await this.state().catch((error: unknown): PageState => ({
+      kind: "failed",
+      message: describe(error),
+    }));
+    this.post({ type: "state", state });
+  });
+
+  private async state(): Promise<PageState> {
+    const { server, focus } = this;
+    if (server.status.kind !== "running") return server.status;
+    const selection = focus.selection;
+    const pinned = focus.pinned !== undefined;
+    const [preview, message] = await Promise.all([
+      server.request("ctxline/preview", selection),
+      this.wantsMessage
+        ? server.request("ctxline/message", { ...selection, maxLength: MESSAGE_LENGTH })
+        : null,
+    ]);
+    if (!preview) return { kind: "noFolder" };
+    return { kind: "shown", preview, message, pinned, goal: selection.goal ?? "" };
+  }
+
+  private async obey(request: FromPage): Promise<unknown> {
+    switch (request.type) {
+      case "ready":
+        this.wantsMessage = request.wantsMessage;
+        return this.refresh();
+      case "pin":
+        return this.focus.pin(request.launch);
+      case "budget":
+        return this.focus.suppose({ budget: request.budget });
+      case "role":
+        return this.focus.suppose({ role: request.role, budget: undefined });
+      case "goal":
+        return this.focus.suppose({ goal: request.goal });
+      case "saveBudget":
+        await saveBudget(this.server, { ...this.focus.selection, budget: request.budget });
+        return this.focus.suppose({ budget: undefined });
+      case "reveal":
+        return this.reveal(request.source);
+      case "listFixes": {
+        const fixes = await listFixes(this.server, request.finding).catch(() => []);
+        return this.post({ type: "fixes", key: request.key, fixes });
+      }
+      case "applyFix":
+        return applyFix(this.server, request.finding, request.title);
+      case "copy":
+        return this.rendered.copy();
+      case "openSetting":
+        return openSetting(request.setting);
+      case "run":
+        return vscode.commands.executeCommand(COMMANDS[request.action]);
+    }
+  }
+
+  private async reveal(source: Source): Promise<void> {
+    const uri = vscode.Uri.parse(source.uri);
+    this.focus.holdFor(uri);
+    const editor = await vscode.window.showTextDocument(uri, { preserveFocus: true });
+    editor.selection = new vscode.Selection(source.startLine, 0, source.startLine, 0);
+    editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  private post(message: ToPage): void {
+    void this.view?.webview.postMessage(message);
+  }
+}

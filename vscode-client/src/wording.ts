@@ -1,0 +1,24 @@
+import type { Limit } from "./protocol";
+
+export function figure(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+/** `unit` is a plural, such as "bytes". */
+export function amount(count: number, unit: string): string {
+  return `${figure(count)} ${count === 1 ? unit.replace(/s$/, "") : unit}`;
+}
+
+export function isOver(limit: Limit): boolean {
+  return limit.used > limit.value;
+}
+
+export function headroom(limit: Limit): string {
+  const distance = amount(Math.abs(limit.value - limit.used), limit.unit);
+  return `${distance} ${isOver(limit) ? "over" : "left"}`;
+}
+
+export function usage(limit: Limit): string {
+  const share = `${figure(limit.used)} of ${amount(limit.value, limit.unit)}`;
+  return limit.path ? `${limit.path}: ${share}` : share;
+}
