@@ -1,0 +1,139 @@
+"""A workspace's notes, kept in one file that many processes may change at once."""
+
+import json
+import os
+import stat
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ctxline.files.disk import Disk
+from ctxline.files.snapshot import Reader, Snapshot
+from ctxline.files.store import MISSING
+from ctxline.model.limits import MAX_FILE_BYTES
+from ctxline.task.notes import Notes, NotesError, notes_path
+
+_VERSION = 1
+_LOCK_SECONDS = 60
+
+
+class NotesFile(Notes):
+    """Notes in `.ctxline/notes.json`. Every call sees the file as it is now.
+
+    When `set` or `delete` returns, the change is on the disk. Any call raises NotesError if the
+    file is damaged or out of reach, and then leaves it as it is.
+    """
+
+    def __init__(self, workspace: str | os.PathLike[str]) -> None:
+        self._workspace = os.path.abspath(workspace)
+        self.path = notes_path(self._workspace)
+
+    def copy(self) -> "NotesFile":
+        """Another handle on the same file."""
+        return NotesFile(self._workspace)
+
+    def __repr__(self) -> str:
+        return f"NotesFile({self._workspace!r})"
+
+    def _read(self) -> Mapping[str, str]:
+        return read_notes(_fresh_reader(), self.path)
+
+    def _change(self, edit: Callable[[dict[str, str]], str | None]) -> str | None:
+        from filelock import FileLock, Timeout
+
+        # Workspaces that share their notes through a link must share the lock too.
+        real = os.path.realpath(self.path)
+        self._read()
+        try:
+            with suppress(FileExistsError):
+                os.mkdir(os.path.dirname(self.path))
+            with FileLock(real + ".lock", timeout=_LOCK_SECONDS):
+                document = _read_document(_fresh_reader(), self.path)
+                result = edit(document["notes"])
+                document["notes"] = dict(sorted(document["notes"].items()))
+                data = (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
+                if len(data) > MAX_FILE_BYTES:
+                    raise NotesError(self.path, "it would grow past 16 MiB")
+                _replace(real, data)
+                return result
+        except Timeout:
+            raise NotesError(self.path, "another process has held its lock for a minute") from None
+        except OSError as error:
+            raise NotesError(self.path, f"it cannot be written: {error.strerror}") from error
+
+
+def read_notes(files: Reader, path: str) -> dict[str, str]:
+    """The notes at `path`; none if there is no file. Raises NotesError."""
+    notes: dict[str, str] = _read_document(files, path)["notes"]
+    return notes
+
+
+def _fresh_reader() -> Reader:
+    return Reader(Snapshot(Disk(), os.environ))
+
+
+def _read_document(files: Reader, path: str) -> dict[str, Any]:
+    node = files.look(path)
+    if node.kind is MISSING and not node.is_link:
+        return {"version": _VERSION, "notes": {}}
+    content = files.content(path)
+    if content.obstacle:
+        obstacle = content.obstacle.name.lower().replace("_", " ")
+        raise NotesError(path, f"it cannot be read ({obstacle})")
+    try:
+        return _checked(json.loads(content.data, object_pairs_hook=_without_repeats))
+    except json.JSONDecodeError as error:
+        detail = f"it is not valid JSON (line {error.lineno}: {error.msg})"
+        raise NotesError(path, detail, error.lineno) from None
+    except UnicodeError:
+        raise NotesError(path, "it is not valid Unicode") from None
+    except RecursionError:
+        raise NotesError(path, "it is nested too deeply") from None
+    except ValueError as error:
+        raise NotesError(path, str(error)) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Writing back an object with a repeated key would lose one of its values."""
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise ValueError(f"the key {key!r} is there twice")
+        members[key] = value
+    return members
+
+
+def _checked(document: Any) -> dict[str, Any]:
+    if not isinstance(document, dict) or type(document.get("version")) is not int:
+        raise ValueError('it must be a JSON object with a whole number as its "version"')
+    if document["version"] != _VERSION:
+        raise ValueError(f'its "version" is {document["version"]}, and this ctxline knows only 1')
+    if not isinstance(document.get("notes"), dict):
+        raise ValueError('"notes" must be an object')
+    for key, value in document["notes"].items():
+        if not isinstance(value, str):
+            raise ValueError(f"the note {key!r} must be a string")
+    # JSON can spell half of a surrogate pair, which could be neither printed nor written back.
+    json.dumps(document, ensure_ascii=False).encode()
+    return document
+
+
+def _replace(path: str, data: bytes) -> None:
+    """A reader, or the survivor of a crash, sees all of the old file or all of the new."""
+    draft = path + ".tmp"
+    with suppress(FileNotFoundError):
+        os.unlink(draft)
+    with open(draft, "xb") as file:
+        with suppress(FileNotFoundError):
+            os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(draft, path)
+    # Not every system can sync a folder, and the new file is in place either way.
+    with suppress(OSError):
+        folder = os.open(os.path.dirname(path), os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

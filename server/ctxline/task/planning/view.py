@@ -1,0 +1,167 @@
+"""The planning view and its JSON form. Every `kind` is an open string."""
+
+# pydantic copies a mutable default for each instance.
+# ruff: noqa: RUF012
+
+from typing import Annotated
+
+from pydantic import Field, JsonValue, StrictBool, StrictInt
+
+from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Record
+
+OptionalText = Annotated[str | None, OMIT_ABSENT]
+
+
+class PlanningBudget(Record):
+    """The counts are hard caps. `max_tokens` bounds the JSON form, at four characters a token."""
+
+    max_tokens: Count
+    max_elements: Count
+    max_memories: Count
+    max_adapter_facts: Count
+    max_knowledge: Count = 8
+    max_recent_events: Count = 10
+
+    @classmethod
+    def default(cls, **limits: int) -> "PlanningBudget":
+        """The usual budget, but for the given limits."""
+        if unknown := sorted(limits.keys() - cls.model_fields.keys()):
+            raise TypeError(f"no limit is called {unknown[0]}: use {', '.join(cls.model_fields)}")
+        usual = {"max_tokens": 8000, "max_elements": 80, "max_memories": 8, "max_adapter_facts": 12}
+        return cls(**usual | limits)
+
+
+class PlanningScreen(Record):
+    active_app: str
+    window: str = ""
+    summary: OptionalText = None
+    url: OptionalText = None
+
+
+class PlanningElementState(Record):
+    focused: StrictBool
+    selected: StrictBool
+    enabled: StrictBool
+    checked: StrictBool
+    expanded: StrictBool
+
+    @classmethod
+    def default(cls) -> "PlanningElementState":
+        """Enabled, and nothing else."""
+        return cls(focused=False, selected=False, enabled=True, checked=False, expanded=False)
+
+
+class PlanningElement(Record):
+    id: str
+    element_type: str
+    label: OptionalText = None
+    value: OptionalText = None
+    state: PlanningElementState
+    clickable: StrictBool = False
+    settable: StrictBool = False
+    select_options: OptionalText = None
+
+
+class AdapterFactRef(Record):
+    id: OptionalText = None
+    adapter: str
+    kind: str
+    payload: JsonValue
+
+
+class AdapterActionRef(Record):
+    adapter: str
+    action: str
+    params_schema: Annotated[dict[str, str], OMIT_EMPTY] = {}
+    description: Annotated[str, OMIT_EMPTY] = ""
+    mutates_state: StrictBool = False
+    requires_verification: StrictBool = False
+    returns_data: StrictBool = False
+
+
+class CapabilityRef(Record):
+    id: str
+    detail: OptionalText = None
+
+
+class RunProgress(Record):
+    steps_used: Count
+    max_steps: Count
+
+    def steps_remaining(self) -> int:
+        return max(0, self.max_steps - self.steps_used)
+
+
+class MemoryRef(Record):
+    id: StrictInt
+    kind: str
+    summary: str
+    content: JsonValue
+    created_at: OptionalText = None
+
+
+class KnowledgeRef(Record):
+    id: StrictInt
+    source: str
+    content: str
+    tags: Annotated[list[str], OMIT_EMPTY] = []
+
+
+class EventRef(Record):
+    id: str
+    kind: str
+    summary: str
+    at: OptionalText = None
+
+
+class Blocker(Record):
+    kind: str
+    description: str
+    element_id: OptionalText = None
+
+
+class AnomalyRef(Record):
+    kind: str
+    description: str
+
+
+class EvidenceRef(Record):
+    source: str
+    id: str
+    summary: str
+
+
+class OmittedCounts(Record):
+    elements: Count
+    memories: Count
+    knowledge: Count
+    adapter_facts: Count
+    recent_events: Count
+
+
+class PlanningView(Record):
+    """What a planner is given in place of the runtime's full state."""
+
+    goal: str
+    budget: PlanningBudget
+    screen: PlanningScreen
+    elements: list[PlanningElement]
+    adapter_facts: list[AdapterFactRef] = []
+    adapter_actions: Annotated[list[AdapterActionRef], OMIT_EMPTY] = []
+    capabilities: list[CapabilityRef] = []
+    run_progress: RunProgress = Field(
+        default_factory=lambda: RunProgress(steps_used=0, max_steps=0)
+    )
+    memories: list[MemoryRef] = []
+    knowledge: list[KnowledgeRef] = []
+    recent_events: list[EventRef] = []
+    blockers: list[Blocker] = []
+    anomalies: list[AnomalyRef] = []
+    evidence: list[EvidenceRef] = []
+    selection_rationale: OptionalText = None
+    omitted_counts: OmittedCounts
+    adapter_actions_prompt: OptionalText = None
+
+    def tokens(self) -> int:
+        """The size that `max_tokens` bounds."""
+        return -(-len(self.to_json()) // 4)
