@@ -1,0 +1,54 @@
+"""The layered AgentContext: an agent home's parts, then a project's, under a token budget."""
+
+from __future__ import annotations
+
+from ctxline import _version
+from ctxline.agents import agent_home
+from ctxline.agents.profile import Profile, Scene
+from ctxline.files.paths import child, relative
+from ctxline.files.snapshot import Reader
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+
+ID = "layered"
+
+
+def _detect(scene: Scene) -> str | None:
+    if scene.options.budget is not None:
+        return "a budget is set"
+    if scene.options.agent_home is not None:
+        return "an agent home is set"
+    for home in _unowned_homes(scene):
+        if agent_home.has_soul(scene.files, home):
+            return relative(child(home, "SOUL.md"), scene.root)
+        if scene.files.exists(child(home, "RULES.md")):
+            return relative(child(home, "RULES.md"), scene.root)
+    return None
+
+
+def _launches(scene: Scene) -> list[Launch]:
+    is_asked_for = not scene.is_detecting or scene.options.budget is not None
+    homes = [] if is_asked_for else _unowned_homes(scene)
+    return agent_home.launches_for(ID, scene, homes or agent_home.homes_in(scene))
+
+
+def _unowned_homes(scene: Scene) -> list[str]:
+    return [home for home in agent_home.homes_in(scene) if scene.owner_of(home) is None]
+
+
+def _build(files: Reader, launch: Launch) -> Context:
+    from ctxline.agents.layered.budget import build
+
+    return build(files, launch)
+
+
+PROFILE = Profile(
+    ID,
+    "The layered agent",
+    f"ctxline {_version.__version__}",
+    names=(),
+    detect=_detect,
+    launches=_launches,
+    build=_build,
+    launch_in=lambda scene, folder: agent_home.launch_in(ID, scene, folder),
+)

@@ -1,0 +1,38 @@
+"""opencode: one file name for the whole walk up to the root, and files listed in its config."""
+
+from __future__ import annotations
+
+from ctxline.agents.profile import Profile, Scene
+from ctxline.files.snapshot import Reader
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+
+ID = "opencode"
+_OWN_NAMES = ("opencode.json", "opencode.jsonc", ".opencode")
+_PROJECT_NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+
+
+def _detect(scene: Scene) -> str | None:
+    return scene.first_named(*_OWN_NAMES)
+
+
+def _launches(scene: Scene) -> list[Launch]:
+    folders = scene.folders_with(*_PROJECT_NAMES)
+    return scene.starts(ID, folders) + scene.visits(ID, folders)
+
+
+def _build(files: Reader, launch: Launch) -> Context:
+    from ctxline.agents.opencode.loading import build
+
+    return build(files, launch)
+
+
+PROFILE = Profile(
+    ID,
+    "opencode",
+    "1.19.5",
+    names=(*_OWN_NAMES, *_PROJECT_NAMES),
+    detect=_detect,
+    launches=_launches,
+    build=_build,
+)

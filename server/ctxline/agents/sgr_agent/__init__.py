@@ -1,0 +1,37 @@
+"""The sgr-agent library as its code behaves, which differs from the layered profile."""
+
+from __future__ import annotations
+
+from ctxline.agents import agent_home
+from ctxline.agents.profile import Profile, Scene
+from ctxline.files.snapshot import Reader
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+
+ID = "sgr-agent"
+
+
+def _detect(scene: Scene) -> str | None:
+    return None
+
+
+def _launches(scene: Scene) -> list[Launch]:
+    return agent_home.launches_for(ID, scene, agent_home.homes_in(scene))
+
+
+def _build(files: Reader, launch: Launch) -> Context:
+    from ctxline.agents.sgr_agent.loading import build
+
+    return build(files, launch)
+
+
+PROFILE = Profile(
+    ID,
+    "sgr-agent",
+    "0.7.8",
+    names=(),
+    detect=_detect,
+    launches=_launches,
+    build=_build,
+    launch_in=lambda scene, folder: agent_home.launch_in(ID, scene, folder),
+)

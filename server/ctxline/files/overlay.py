@@ -1,0 +1,85 @@
+"""Unsaved buffers, or a fix on trial, laid over another store."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from ctxline.files.paths import upwards
+from ctxline.files.store import FILE, FOLDER, HEAD_BYTES, MISSING, Content, Entry, PathSets, Store
+from ctxline.model.limits import MAX_FILE_BYTES
+from ctxline.model.source import Obstacle
+
+
+class Overlay:
+    """Keyed by real path, so that an edit also shows through every link to the file."""
+
+    def __init__(self, base: Store) -> None:
+        self._base = base
+        self._files: dict[str, Content | None] = {}
+        self._children: dict[str, dict[str, bool]] = {}
+        """For each folder above an overlaid file: its overlaid names, and which are folders."""
+
+    def write(self, path: str, data: bytes | None) -> PathSets:
+        """Replaces or creates a file, or with None deletes it. Returns what that changes."""
+        content = None
+        if data is not None and len(data) > MAX_FILE_BYTES:
+            content = Content(data[:HEAD_BYTES], size=len(data), obstacle=Obstacle.TOO_LARGE)
+        elif data is not None:
+            is_file = self.entry(path).kind is FILE
+            content = Content(data, hard_links=self.content(path).hard_links if is_file else 1)
+        before = self.entry(path)
+        self._files[path] = content
+        return self._changes(path, before)
+
+    def revert(self, path: str) -> PathSets:
+        """Lets the base show again."""
+        if path not in self._files:
+            return PathSets()
+        before = self.entry(path)
+        del self._files[path]
+        return self._changes(path, before)
+
+    def entry(self, path: str) -> Entry:
+        if path in self._files:
+            return Entry(FILE if self._files[path] else MISSING)
+        entry = self._base.entry(path)
+        return Entry(FOLDER) if entry.kind is MISSING and path in self._children else entry
+
+    def content(self, path: str) -> Content:
+        return self._files.get(path) or self._base.content(path)
+
+    def names(self, folder: str) -> tuple[str, ...] | None:
+        names = self._base.names(folder)
+        if folder not in self._children:
+            return names
+        return tuple(self._present(folder, [*(names or ()), *self._children[folder]]))
+
+    def scan(self, folder: str) -> tuple[list[str], list[str]] | None:
+        found = self._base.scan(folder)
+        if folder not in self._children:
+            return found
+        folders, others = found or ([], [])
+        for name, is_folder in self._children[folder].items():
+            (folders if is_folder else others).append(name)
+        return self._present(folder, folders), self._present(folder, others)
+
+    def _present(self, folder: str, names: Iterable[str]) -> list[str]:
+        deleted = {path for path, content in self._files.items() if content is None}
+        return [name for name in dict.fromkeys(names) if os.path.join(folder, name) not in deleted]
+
+    def _changes(self, path: str, before: Entry) -> PathSets:
+        self._children = {}
+        for each in self._files:
+            for depth, up in enumerate(upwards(each)[:-1]):
+                folder, name = os.path.split(up)
+                self._children.setdefault(folder, {})[name] = depth > 0
+        changes = PathSets()
+        changes.contents.add(path)
+        if self.entry(path) != before:
+            for up in upwards(path):
+                if up != path and self._base.entry(up).kind is FOLDER:
+                    break
+                changes.entries.add(up)
+                changes.listings.add(os.path.dirname(up))
+        return changes

@@ -1,0 +1,1 @@
+"""Frozen values that describe what an agent is told. Nothing here touches a disk."""

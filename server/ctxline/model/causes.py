@@ -1,0 +1,148 @@
+"""Why text does not arrive. Profiles give causes; `ide.wording` alone puts them into words.
+
+A cause holds paths, numbers and our own words, never a value from an agent's config.
+"""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ctxline.model.limits import Meter, Setting
+from ctxline.model.source import Obstacle, Span
+
+
+class OverLimit(NamedTuple):
+    """Cut or dropped to fit a limit."""
+
+    meter: Meter
+
+
+class OverBudget(NamedTuple):
+    """What can never be dropped, `fixed` in size, is over the budget by itself."""
+
+    meter: Meter
+    fixed: int
+
+
+class Hidden(NamedTuple):
+    """The agent takes the file `by` in place of this one."""
+
+    by: str
+    is_private: bool = False
+    """Only files that are kept out of version control hide it."""
+    can_import: bool = False
+    """The agent follows `@path` imports in `by`."""
+
+
+class Misnamed(NamedTuple):
+    """A near miss: the agent would read the file at the path `expected`."""
+
+    expected: str
+
+
+class Untrusted(NamedTuple):
+    """The user's config, at `config`, does not trust this project."""
+
+    config: str
+
+
+class SwitchedOff(NamedTuple):
+    """Left out on purpose, by the key or environment variable called `switch`."""
+
+    switch: str
+    config: str | None = None
+
+
+class Unreadable(NamedTuple):
+    obstacle: Obstacle
+    max_bytes: int | None = None
+    """The agent's own limit, for a file that it finds too large."""
+
+
+class Collateral(NamedTuple):
+    """Given up together with `culprit`, a file that the agent cannot read."""
+
+    culprit: str
+
+
+class Garbled(NamedTuple):
+    """Sent, but decoded as UTF-8 when it is something else."""
+
+    obstacle: Obstacle
+
+
+class Blocked(NamedTuple):
+    """Rejected by the agent's scan, for the phrases or invisible characters at `hits`."""
+
+    hits: tuple[Span, ...]
+
+
+class ImportFailure(Enum):
+    MISSING = auto()
+    FOLDER = auto()
+    UNREADABLE = auto()
+    CYCLE = auto()
+    TOO_DEEP = auto()
+    CONTEXT_TOO_LARGE = auto()
+    OUTSIDE_PROJECT = auto()
+    OUTSIDE_START_FOLDER = auto()
+    """The target is in the project, so a start higher up loads it."""
+    REFUSED_EXTENSION = auto()
+    TRAILING_PUNCTUATION = auto()
+    HOME_NOT_EXPANDED = auto()
+    STRAY_BACKTICK = auto()
+
+
+class BrokenImport(NamedTuple):
+    """An import that is meant does not load. The problem's span covers `@path`."""
+
+    failure: ImportFailure
+    target: str | None = None
+    """Where the path leads, if a file is there."""
+
+
+class ScopeFault(Enum):
+    UNKNOWN_KEY = auto()
+    """The span is a key, such as `globs`, where only `paths` counts."""
+    INVALID_YAML = auto()
+    NOT_SCOPABLE = auto()
+    """This kind of file is sent whatever its front matter says."""
+    NEVER_MATCHES = auto()
+    """The span is a pattern that no file can match."""
+
+
+class IgnoredScope(NamedTuple):
+    fault: ScopeFault
+
+
+class InvalidConfig(NamedTuple):
+    detail: str
+    """What is wrong and what follows from it, as sentences."""
+    line: int = 1
+    obstacle: Obstacle | None = None
+    """Set if the file cannot be read at all."""
+
+
+class AssumedTrust(NamedTuple):
+    """The text arrives only if the user trusts the project, so that `setting` is honoured."""
+
+    setting: Setting
+
+
+Cause = (
+    OverLimit
+    | OverBudget
+    | Hidden
+    | Misnamed
+    | Untrusted
+    | SwitchedOff
+    | Unreadable
+    | Collateral
+    | Garbled
+    | Blocked
+    | BrokenImport
+    | IgnoredScope
+    | InvalidConfig
+    | AssumedTrust
+)

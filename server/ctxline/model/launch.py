@@ -1,0 +1,33 @@
+"""One way of starting an agent."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ctxline.model.limits import Setting
+
+
+class Options(NamedTuple):
+    """What ctxline's own settings add to a launch."""
+
+    root: str
+    """The workspace."""
+    agent_home: str | None = None
+    budget: int | None = None
+    budget_set_by: Setting | None = None
+    role: str | None = None
+    goal: str | None = None
+
+
+class Launch(NamedTuple):
+    agent: str
+    folder: str
+    """Where the agent starts: an absolute path with no links in it."""
+    options: Options
+    touch: str | None = None
+    """A file that the agent then reads. If it does not exist, it counts as empty."""
+
+    @property
+    def place(self) -> str:
+        """The folder that tells this launch from the agent's others."""
+        return self.options.agent_home or self.folder

@@ -1,0 +1,1 @@
+"""ctxline's own settings. pydantic validates them; everything else sees plain values."""

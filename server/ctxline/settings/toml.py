@@ -1,0 +1,29 @@
+"""Reads TOML, ours or an agent's."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from ctxline.model.source import Source
+
+
+class Toml(NamedTuple):
+    table: dict[str, Any]
+    error: str = ""
+    """The parser's own words, which may quote the file."""
+    line: int = 1
+
+
+def parse_toml(source: Source) -> Toml:
+    """For `Source.memo`. A broken file gives an empty table and an error."""
+    import tomllib
+
+    try:
+        return Toml(tomllib.loads(source.text.removeprefix("\ufeff")))
+    except RecursionError:
+        return Toml({}, "it is nested too deeply")
+    except ValueError as error:
+        reason, _, place = str(error).partition(" (at ")
+        line = re.match(r"line (\d+)", place)
+        return Toml({}, reason, int(line[1]) if line else source.whole.lines[1])

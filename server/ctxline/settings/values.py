@@ -1,0 +1,30 @@
+"""Settings as plain values."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+FILE_NAME = "ctxline.toml"
+DEFAULT_NEAR_LIMIT = 0.1
+
+
+class Ignore(NamedTuple):
+    codes: tuple[str, ...] | None
+    """None for every code."""
+    path: str | None = None
+    """A gitignore pattern; None for every path."""
+
+
+class Settings(NamedTuple):
+    """What one origin says: the file, the editor or the flags. None means that it is silent."""
+
+    agents: tuple[str, ...] | None = None
+    agent_home: str | None = None
+    budget: int | None = None
+    exclude: tuple[str, ...] | None = None
+    ignore: tuple[Ignore, ...] | None = None
+    near_limit: float | None = None
+
+    def over(self, weaker: Settings) -> Settings:
+        pairs = zip(self, weaker, strict=True)
+        return Settings._make(theirs if mine is None else mine for mine, theirs in pairs)
