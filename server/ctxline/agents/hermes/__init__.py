@@ -2,21 +2,68 @@
 
 from __future__ import annotations
 
+import os
+
+from ctxline.agents.hermes.home import all_homes, find_home
+from ctxline.agents.near_misses import near_misses
 from ctxline.agents.profile import Profile, Scene
+from ctxline.files.paths import child, is_within, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
 
 ID = "hermes"
 _OWN_NAMES = (".hermes.md", "HERMES.md")
+_BORROWED_NAMES = ("AGENTS.md", "CLAUDE.md", ".cursorrules")
 
 
 def _detect(scene: Scene) -> str | None:
-    return scene.first_named(*_OWN_NAMES)
+    if own := scene.first_named(*_OWN_NAMES):
+        return own
+    for home in _homes_in(scene):
+        return "its home" if home == scene.root else f"its home, {relative(home, scene.root)}/"
+    return None
 
 
 def _launches(scene: Scene) -> list[Launch]:
-    return scene.starts(ID, scene.folders_with(*_OWN_NAMES))
+    homes = _homes_in(scene)
+    active = scene.files.real(find_home(scene.files, scene.root).folder)
+    return [
+        *scene.starts(ID, scene.folders_with(*_OWN_NAMES)),
+        *(
+            Launch(ID, scene.root, scene.options._replace(agent_home=home))
+            for home in homes
+            if home != active
+        ),
+        # A home holds Hermes's own checkout and skills, which are nobody's project.
+        *scene.visits(
+            ID,
+            (each for each in _subfolders(scene) if not any(is_within(each, up) for up in homes)),
+        ),
+    ]
+
+
+def _homes_in(scene: Scene) -> list[str]:
+    return [
+        home
+        for home in all_homes(scene.files, scene.root)
+        if is_within(home, scene.root) and not scene.is_excluded(child(home, "SOUL.md"))
+    ]
+
+
+def _subfolders(scene: Scene) -> list[str]:
+    """Those with a file that loads on demand. A page such as docs/agents.md is not worth a look."""
+    folders = scene.folders_with(*_BORROWED_NAMES)
+    for name in ("AGENTS.md", "CLAUDE.md"):
+        for path in scene.paths_named(name.lower()):
+            folder = os.path.dirname(path)
+            if path in near_misses(scene.files, folder, name, scene.root):
+                folders.append(folder)
+    return folders
+
+
+def _owns(scene: Scene, folder: str) -> bool:
+    return scene.files.real(folder) in all_homes(scene.files, scene.root)
 
 
 def _build(files: Reader, launch: Launch) -> Context:
@@ -29,8 +76,9 @@ PROFILE = Profile(
     ID,
     "Hermes",
     "0.19.0",
-    names=_OWN_NAMES,
+    names=(*_OWN_NAMES, *_BORROWED_NAMES),
     detect=_detect,
     launches=_launches,
     build=_build,
+    owns=_owns,
 )

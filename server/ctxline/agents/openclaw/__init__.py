@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ctxline.agents.openclaw.config import read_config
 from ctxline.agents.profile import Profile, Scene
-from ctxline.files.paths import relative
+from ctxline.files.paths import child, is_within, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -13,16 +14,27 @@ _COMPANIONS = ("USER.md", "HEARTBEAT.md", "TOOLS.md", ".openclaw")
 
 
 def _detect(scene: Scene) -> str | None:
-    return next((f"{relative(each, scene.root)}/SOUL.md" for each in _workspaces(scene)), None)
+    return next(iter(_workspaces(scene).values()), None)
 
 
 def _launches(scene: Scene) -> list[Launch]:
     return [Launch(ID, each, scene.options) for each in _workspaces(scene) or [scene.root]]
 
 
-def _workspaces(scene: Scene) -> list[str]:
-    companions = set(scene.folders_with(*_COMPANIONS))
-    return [folder for folder in scene.folders_with("SOUL.md") if folder in companions]
+def _workspaces(scene: Scene) -> dict[str, str]:
+    """OpenClaw's folders in the scene, each with the reason to think so."""
+    found = {}
+    souls = scene.folders_with("SOUL.md")
+    companions = set(scene.folders_with(*_COMPANIONS)) if souls else set()
+    for folder in souls:
+        if folder in companions:
+            found[folder] = relative(child(folder, "SOUL.md"), scene.root)
+    for folder in read_config(scene.files, scene.root).workspaces.values():
+        is_here = is_within(folder, scene.root) and scene.files.is_folder(folder)
+        if is_here and not scene.is_excluded(child(folder, "SOUL.md")):
+            place = "" if folder == scene.root else f", {relative(folder, scene.root)}/"
+            found.setdefault(folder, f"its workspace{place}")
+    return found
 
 
 def _build(files: Reader, launch: Launch) -> Context:
@@ -39,5 +51,5 @@ PROFILE = Profile(
     detect=_detect,
     launches=_launches,
     build=_build,
-    owns=lambda scene, folder: folder in _workspaces(scene),
+    owns=lambda scene, folder: scene.files.real(folder) in _workspaces(scene),
 )
