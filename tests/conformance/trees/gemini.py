@@ -28,7 +28,11 @@ def grow(tree: Tree) -> None:
             tree.files[f"{folder}/.gemini/settings.json"] = _settings(tree)
     _user_files(tree)
     if tree.chance(0.6):
+        tree.cwd = tree.cwd if tree.cwd != chain[-1] else "repo"
         _read(tree, tree.rng.choice([chain[-1]] * 4 + ["repo/side", "other"]))
+    if tree.chance(0.1):
+        tree.env["GEMINI_SYSTEM_MD"] = "1"
+        tree.files[f"{tree.cwd}/.gemini/system.md"] = [*tree.text(), "\n\n\n\n", *tree.text()]
 
 
 def _instructions(tree: Tree, folder: str) -> None:
@@ -95,14 +99,19 @@ def _user_files(tree: Tree) -> None:
     if home == "home/.gemini" and tree.chance(0.15):
         levels = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"]
         rules = {f"{{ROOT}}/{folder}": tree.rng.choice(levels) for folder in ("repo", tree.cwd)}
+        rules = {"{ROOT}/other": "TRUST_FOLDER"} if tree.chance(0.15) else rules
         tree.files[f"{home}/trustedFolders.json"] = json.dumps(rules)
 
 
 def _read(tree: Tree, folder: str) -> None:
     tree.touch = f"{folder}/main.py"
-    tree.files[tree.touch] = "print()\n"
-    if tree.chance(0.3):
-        tree.files[f"{folder}/GEMINI.md"] = tree.sized(tree.around(65536))
+    reads = ["print()\n", "print()\n", "é = 1\r\n" * 30, "x\n" * 2100, "x" * 2100 + "\n"]
+    tree.files[tree.touch] = tree.rng.choice(reads)
+    if tree.chance(0.5):
+        path = f"{folder}/GEMINI.md"
+        graphemes = tree.lines(900) | {"fill": "e\u0301 👩\u200d🚀👍🏽" * 3}
+        long = [graphemes] if tree.chance(0.3) else tree.sized(tree.around(65536))
+        tree.files[path] = [*_importing(tree, path, 2), "\n", *long]
     if tree.chance(0.25):
         name = tree.rng.choice([".gitignore", ".geminiignore"])
         pattern = tree.rng.choice(["*.py\n", "*.md\n", "*.py\n!main.py\n"])

@@ -14,6 +14,7 @@ ENTRIES = [*EXTRAS, "./STYLE.md", "../STYLE.md", "rules/*.md", "rules", "deep/**
 ENTRIES += ["{STYLE,NONE}.md", "style.md", "ST?LE.[m]d", ".cursor/rules/*", "AGENTS.md"]
 ENTRIES += ["CLAUDE.md", "~/STYLE.md", "~/rules/*.md", "~/deep/**/*.md", "~/dots/*"]
 ENTRIES += ["{ROOT}/repo/rules/*.md", "{ROOT}/repo/*/a.md", "{ROOT}/repo/AGENTS.md"]
+ENTRIES += ["{env:HOME}/STYLE.md", "deep/**", "rules/[^b].md", "./rules/../STYLE.md", "rules/"]
 SWITCHES = ["CLAUDE_CODE_PROMPT", "CLAUDE_CODE", "PROJECT_CONFIG"]
 
 
@@ -61,6 +62,8 @@ def _user_files(tree: Tree) -> None:
     for folder in folders:
         _instructions(tree, folder)
         _configs(tree, folder, 0.3)
+        if tree.chance(0.15):
+            tree.files[f"{folder}/config.json"] = _config(tree)
 
 
 def _configs(tree: Tree, folder: str, probability: float) -> None:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
+from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene
+from ctxline.files.paths import child
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -15,8 +19,22 @@ def _detect(scene: Scene) -> str | None:
 
 
 def _launches(scene: Scene) -> list[Launch]:
-    folders = scene.folders_with("GEMINI.md")
-    return scene.starts(ID, folders) + scene.visits(ID, folders)
+    folders = scene.folders_with("GEMINI.md", *_configured_names(scene.files, scene.root))
+    others = scene.folders_with(".gemini") + folders_with_near_misses(scene, "GEMINI.md")
+    return scene.starts(ID, folders + others) + scene.visits(ID, folders)
+
+
+def _configured_names(files: Reader, root: str) -> list[str]:
+    if not any(files.exists(child(each, ".gemini")) for each in (root, home_of(files, root))):
+        return []
+    from ctxline.agents.gemini.settings import read_settings
+
+    return [name for name in read_settings(files, root).names if name == os.path.basename(name)]
+
+
+def home_of(files: Reader, cwd: str) -> str:
+    """The folder that holds the user's `.gemini`. [gemini-cli-home-env]"""
+    return os.path.normpath(os.path.join(cwd, files.env.get("GEMINI_CLI_HOME") or files.home))
 
 
 def _build(files: Reader, launch: Launch) -> Context:
@@ -29,8 +47,9 @@ PROFILE = Profile(
     ID,
     "Gemini CLI",
     "0.72.0",
-    names=("GEMINI.md", ".gemini"),
+    names=(".gemini", *spellings("GEMINI.md")),
     detect=_detect,
     launches=_launches,
     build=_build,
+    configured_names=_configured_names,
 )

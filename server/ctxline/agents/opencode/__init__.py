@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
@@ -9,7 +10,7 @@ from ctxline.model.launch import Launch
 
 ID = "opencode"
 _OWN_NAMES = ("opencode.json", "opencode.jsonc", ".opencode")
-_PROJECT_NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+PROJECT_NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 
 
 def _detect(scene: Scene) -> str | None:
@@ -17,8 +18,9 @@ def _detect(scene: Scene) -> str | None:
 
 
 def _launches(scene: Scene) -> list[Launch]:
-    folders = scene.folders_with(*_PROJECT_NAMES)
-    return scene.starts(ID, folders) + scene.visits(ID, folders)
+    folders = scene.folders_with(*PROJECT_NAMES)
+    others = scene.folders_with(*_OWN_NAMES) + folders_with_near_misses(scene, "AGENTS.md")
+    return scene.starts(ID, folders + others) + scene.visits(ID, folders)
 
 
 def _build(files: Reader, launch: Launch) -> Context:
@@ -31,7 +33,7 @@ PROFILE = Profile(
     ID,
     "opencode",
     "1.19.5",
-    names=(*_OWN_NAMES, *_PROJECT_NAMES),
+    names=(*_OWN_NAMES, *PROJECT_NAMES, *spellings("AGENTS.md")),
     detect=_detect,
     launches=_launches,
     build=_build,
