@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
 
 ID = "claude-code"
-_OWN_NAMES = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
+_FILES = ("CLAUDE.md", "CLAUDE.local.md")
 
 
 def _detect(scene: Scene) -> str | None:
-    return scene.first_named(*_OWN_NAMES)
+    return scene.first_named(*_FILES, ".claude")
 
 
 def _launches(scene: Scene) -> list[Launch]:
-    own = scene.folders_with(*_OWN_NAMES)
-    return scene.starts(ID, own) + scene.visits(ID, own + scene.folders_with("AGENTS.md"))
+    own = scene.folders_with(*_FILES, ".claude")
+    misnamed = [folder for name in _FILES for folder in folders_with_near_misses(scene, name)]
+    visited = own + misnamed + scene.folders_with("AGENTS.md")
+    return scene.starts(ID, own) + scene.visits(ID, visited)
 
 
 def _build(files: Reader, launch: Launch) -> Context:
@@ -30,7 +33,7 @@ PROFILE = Profile(
     ID,
     "Claude Code",
     "2.1.358",
-    names=(*_OWN_NAMES, "AGENTS.md"),
+    names=(*(slip for name in _FILES for slip in spellings(name)), ".claude", "AGENTS.md"),
     detect=_detect,
     launches=_launches,
     build=_build,

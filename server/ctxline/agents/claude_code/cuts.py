@@ -1,0 +1,48 @@
+"""The limits on one file that loads on demand, and the cut that the memory index shares."""
+
+from __future__ import annotations
+
+from ctxline.model.causes import OverLimit
+from ctxline.model.limits import Limit, Meter, Share
+from ctxline.model.passage import Passage
+from ctxline.model.units import UTF16_UNITS, utf16_head, utf16_length
+
+_ON_DEMAND = Limit(150_000, UTF16_UNITS, "limit for a file that loads on demand")
+_AGENTS_MD = Limit(100_000, UTF16_UNITS, "limit for an AGENTS.md that loads on demand")
+_HEADING = 15
+_PREVIEW = 2000
+_NOTICE = Passage.own("\n[notice: the rest of this file was cut]")
+
+
+def cut_on_demand(path: str, body: Passage) -> tuple[Passage, Meter]:
+    """[nested-cut-at-150000-characters]"""
+    meter = meter_for(_ON_DEMAND, path, utf16_length(body.text))
+    if meter.headroom < 0:
+        end = end_of_last_line(body.text, _ON_DEMAND.value)
+        body = body.cut(end, len(body.text), OverLimit(meter), _NOTICE)
+    return body, meter
+
+
+def cut_agents_md(path: str, body: Passage) -> tuple[Passage, Meter]:
+    """Past this limit only a short preview is sent. [agents-md-nested-too-large]"""
+    heading = _HEADING + utf16_length(path)
+    meter = meter_for(_AGENTS_MD, path, heading + utf16_length(body.text))
+    if meter.headroom < 0:
+        text = body.text
+        end = utf16_head(text, max(_PREVIEW - heading, 0))
+        line_end = text.rfind("\n", 0, end)
+        if line_end >= 0 and heading + utf16_length(text[:line_end]) > _PREVIEW // 2:
+            end = line_end
+        body = body.cut(end, len(text), OverLimit(meter), _NOTICE)
+    return body, meter
+
+
+def meter_for(limit: Limit, path: str, used: int) -> Meter:
+    return Meter(limit, used, (Share(path, used),))
+
+
+def end_of_last_line(text: str, units: int) -> int:
+    """The last LF at or before `units`; with none, as much as fits."""
+    fits = utf16_head(text, units)
+    line_end = text.rfind("\n", 0, fits + 1)
+    return line_end if line_end > 0 else fits

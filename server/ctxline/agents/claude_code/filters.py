@@ -1,0 +1,62 @@
+"""The settings that keep a file from being sent: exclusions, and denied reads."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import lru_cache
+
+from ctxline.agents.claude_code.patterns import matches
+from ctxline.agents.claude_code.settings import Settings
+from ctxline.files.paths import upwards
+from ctxline.model.causes import SwitchedOff
+
+
+class Filters:
+    def __init__(self, settings: Settings, home: str) -> None:
+        self._excludes = settings.each("claudeMdExcludes")
+        self._denials: dict[tuple[str, str], tuple[str, ...]] = {}
+        top = upwards(settings.cwd)[-1]
+        for entries, config in settings.each("permissions", "deny"):
+            project = settings.config if config == settings.user_path else settings.cwd
+            anchors = {"//": top, "~/": home, "/": project}
+            for entry in entries:
+                if isinstance(entry, str) and entry.startswith("Read(") and entry.endswith(")"):
+                    base, pattern = _anchored(entry[5:-1], anchors, settings.cwd)
+                    self._denials[base, config] = (*self._denials.get((base, config), ()), pattern)
+
+    def refusal(self, path: str, real: str, *, is_user: bool) -> SwitchedOff | None:
+        for name in dict.fromkeys((path, real)):
+            for globs, config in self._excludes:
+                if any(_is_excluded(name.replace(os.sep, "/"), glob) for glob in globs):
+                    return SwitchedOff("claudeMdExcludes", config)
+            for (base, config), patterns in self._denials.items():
+                if not is_user and matches(patterns, name, base):
+                    return SwitchedOff("permissions.deny", config)
+        return None
+
+
+def _anchored(pattern: str, anchors: dict[str, str], cwd: str) -> tuple[str, str]:
+    """The folder that a denial starts at, and its pattern. [read-deny-rules-drop-files]"""
+    for prefix, base in anchors.items():
+        if pattern.startswith(prefix):
+            return base, ("/" + pattern.removeprefix(prefix)).removesuffix("/**") or "*"
+    return cwd, pattern.removeprefix("./").removesuffix("/**")
+
+
+@lru_cache(maxsize=4096)
+def _is_excluded(path: str, glob: str) -> bool:
+    """The glob must match the whole absolute path. [excludes-match-absolute-paths]"""
+    if glob.startswith("!") and not glob.startswith("!("):
+        return _is_excluded(path, glob.lstrip("!")) != (len(glob) - len(glob.lstrip("!"))) % 2
+    # Loading wcmatch takes longer than a whole check, and plain text rules out most paths.
+    plain = re.split(r"[\[{(\\]", glob, maxsplit=1)[0].rstrip("+@!")
+    if not all(run in path for run in re.split(r"[*?/]", plain)):
+        return False
+    from wcmatch import glob as wcglob
+
+    flags = wcglob.GLOBSTAR | wcglob.BRACE | wcglob.DOTGLOB | wcglob.EXTGLOB | wcglob.FORCEUNIX
+    try:
+        return wcglob.globmatch(path, glob, flags=flags)
+    except Exception:  # wcmatch keeps the class of its error for too many braces private.
+        return False

@@ -1,0 +1,189 @@
+"""CLAUDE.md, rules and AGENTS.md: those sent at the start, then those that a read adds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+
+from ctxline.agents.claude_code import cuts, text
+from ctxline.agents.claude_code.patterns import matches
+from ctxline.agents.claude_code.scopes import scope_of, trigger_for
+from ctxline.agents.claude_code.settings import BOTH, EITHER, MANAGED_ONLY
+from ctxline.agents.claude_code.transcript import Transcript
+from ctxline.agents.claude_code.walk import Entry, Shared, Walk
+from ctxline.files.paths import child, downwards, upwards
+from ctxline.model.causes import Cause, Hidden, Unreadable
+from ctxline.model.limits import Meter
+from ctxline.model.passage import Passage
+from ctxline.model.source import Obstacle
+
+_Cut = Callable[[str, Passage], tuple[Passage, Meter]]
+_LOCAL = "CLAUDE.local.md"
+
+
+class Instructions:
+    def __init__(self, shared: Shared, transcript: Transcript, switch: Cause | None) -> None:
+        self._shared = shared
+        self._files = shared.files
+        self._settings = settings = shared.settings
+        self._transcript = transcript
+        self._switch = switch
+        self._mode = settings.mode
+        self._above = upwards(settings.cwd)[::-1]
+        self._hiders: list[str] = []
+        """The CLAUDE files sent at the start, outermost first."""
+        self._project_texts: set[str] = set()
+        self._has_scoped_rules = False
+
+    def start(self) -> None:
+        """[order-user-project-local, agents-md-fallback]"""
+        settings, walk = self._settings, Walk(self._shared, at_start=True)
+        own = walk.named(child(settings.config, "CLAUDE.md"), is_user=True)
+        groups = [self._unscoped(own, walk.rules(settings.config, settings.cwd, is_user=True))]
+        groups += [self._start_folder(walk, folder) for folder in self._above]
+        entries = [entry for group in groups for entry, waits in group if not waits]
+        claimed = {entry.source.real for entry in entries if not entry.refusal}
+        self._note_texts(entries)
+        switch = self._switch or (settings.mode_switch if self._mode == MANAGED_ONLY else None)
+        walk = Walk(self._shared, at_start=True)
+        added: list[Entry] = []
+        for folder, group in zip(("", *self._above), groups, strict=True):
+            if folder and not settings.is_main_checkout(folder):
+                found = self._agents_files(walk, folder, self._hiders)
+                added += (found := [each for each in found if each.source.real not in claimed])
+                group += [(entry, False) for entry in self._without_copies(found)]
+            for entry, waits in group:
+                if waits and not self._switch:
+                    self._defer(entry)
+                elif cause := switch or entry.refusal:
+                    self._transcript.refuse(entry.source, cause)
+                else:
+                    self._transcript.send(entry.source, text.trimmed(entry.source))
+        self._note_texts(added)
+
+    def read(self, path: str) -> None:
+        """Adds what loads when the agent reads `path`. [nested-on-demand-order]"""
+        settings, walk = self._settings, Walk(self._shared, at_start=False)
+        below = downwards(settings.cwd, os.path.dirname(path))[1:]
+        if self._has_scoped_rules:
+            self._scoped(
+                walk.rules(settings.config, settings.cwd, is_user=True), path, settings.cwd
+            )
+        hiders = {folder: self._read_folder(walk, folder, path) for folder in below}
+        for folder in self._above if self._has_scoped_rules else ():
+            if self._has_config(folder) and not settings.is_main_checkout(folder):
+                self._scoped(walk.rules(child(folder, ".claude"), folder), path, folder)
+        walk = Walk(self._shared, at_start=False)
+        for folder in below:
+            entries = self._agents_files(walk, folder, self._hiders + hiders[folder])
+            self._load(self._without_copies(entries), self._trigger(folder), cuts.cut_agents_md)
+
+    def _start_folder(self, walk: Walk, folder: str) -> list[tuple[Entry, bool]]:
+        """The folder's entries, each with whether it waits for a read."""
+        config = child(folder, ".claude")
+        group: list[tuple[Entry, bool]] = []
+        # [worktree-inside-main-checkout]
+        if not self._settings.is_main_checkout(folder):
+            named = self._named(walk, child(folder, "CLAUDE.md"), self._hiders)
+            rules: Iterable[Entry] = ()
+            if self._has_config(folder):
+                named += self._named(walk, child(config, "CLAUDE.md"), self._hiders)
+                rules = walk.rules(config, folder)
+            group = self._unscoped(named, rules)
+        return group + self._unscoped(self._named(walk, child(folder, _LOCAL), self._hiders), ())
+
+    def _read_folder(self, walk: Walk, folder: str, path: str) -> list[str]:
+        """Loads a folder below the start. Returns its CLAUDE files."""
+        config, trigger = child(folder, ".claude"), self._trigger(folder)
+        hiders: list[str] = []
+        for name in (child(folder, "CLAUDE.md"), child(config, "CLAUDE.md"), child(folder, _LOCAL)):
+            entries = self._named(walk, name, hiders)
+            self._note_texts(entries)
+            self._load(entries, trigger, cuts.cut_on_demand)
+        rules = list(walk.rules(config, folder))
+        self._note_texts(rules)
+        unscoped = (each for each in rules if each.refusal or not scope_of(each.source))
+        self._load(unscoped, trigger, cuts.cut_on_demand)
+        self._scoped(rules, path, folder)
+        return hiders
+
+    def _named(self, walk: Walk, path: str, hiders: list[str]) -> list[Entry]:
+        entries = walk.named(path)
+        if entries and entries[0].has_text:
+            hiders.append(path)
+        return entries
+
+    def _has_config(self, folder: str) -> bool:
+        """~/.claude is never a project's. [config-dir-replaces-user-folder]"""
+        files = self._files
+        return files.is_folder(child(folder, ".claude")) and folder != files.real(files.home)
+
+    def _unscoped(self, named: list[Entry], rules: Iterable[Entry]) -> list[tuple[Entry, bool]]:
+        """A rule and each of its imports is scoped alone. [rules-imports-are-scoped-separately]"""
+        scoped = [(each, each.has_text and bool(scope_of(each.source))) for each in rules]
+        self._has_scoped_rules |= bool(scoped)
+        return [(entry, False) for entry in named] + scoped
+
+    def _scoped(self, rules: Iterable[Entry], path: str, base: str) -> None:
+        for entry in rules:
+            if entry.has_text and (scope := scope_of(entry.source)):
+                if matches(scope, path, base):
+                    self._load([entry], trigger_for(entry.source), cuts.cut_on_demand)
+                else:
+                    self._defer(entry)
+
+    def _agents_files(self, walk: Walk, folder: str, hiders: list[str]) -> list[Entry]:
+        """[agents-md-hidden-by-any-claude-file, agents-md-nested-on-demand]"""
+        paths = (child(folder, "AGENTS.md"), child(child(folder, ".claude"), "AGENTS.md"))
+        if self._mode == BOTH or (self._mode == EITHER and not hiders):
+            return [entry for path in paths for entry in walk.named(path)]
+        sources = [self._files.source(path) for path in paths if self._files.is_file(path)]
+        if not sources:
+            return []
+        cause: Cause = self._settings.mode_switch
+        if self._mode == EITHER:
+            shared = [path for path in hiders if os.path.basename(path) != _LOCAL]
+            cause = Hidden((shared or hiders)[-1], is_private=not shared, can_import=True)
+        refusal = self._shared.filters.refusal
+        return [
+            Entry(each, refusal=refusal(each.path, each.real, is_user=False) or cause)
+            for each in sources
+            if each.real not in self._shared.wanted
+        ]
+
+    def _without_copies(self, entries: list[Entry]) -> Iterator[Entry]:
+        """An AGENTS.md that equals a project file is not sent again. [agents-md-both-mode]"""
+        for entry in entries:
+            if not entry.has_text or text.trimmed(entry.source).text not in self._project_texts:
+                yield entry
+            elif entry.source.real not in self._transcript.sent:
+                self._transcript.skip(entry.source)
+
+    def _note_texts(self, entries: Iterable[Entry]) -> None:
+        sent = (each for each in entries if not (each.is_user or each.refusal))
+        self._project_texts.update(text.trimmed(entry.source).text for entry in sent)
+
+    def _load(self, entries: Iterable[Entry], trigger: str, cut: _Cut) -> None:
+        transcript = self._transcript
+        for entry in entries:
+            source = entry.source
+            if cause := self._switch or entry.refusal:
+                transcript.refuse(source, cause)
+            elif not entry.has_text:
+                transcript.skip(source)
+            elif source.real not in transcript.sent:
+                body, meter = cut(source.path, text.untrimmed(source))
+                transcript.meters.append(meter)
+                transcript.send(source, body, trigger)
+
+    def _defer(self, entry: Entry) -> None:
+        source, transcript = entry.source, self._transcript
+        if entry.needs_approval:
+            transcript.refuse(source, Unreadable(Obstacle.LINK_TO_OUTSIDE))
+        elif source.real not in transcript.deferred:
+            body, meter = cuts.cut_on_demand(source.path, text.untrimmed(source))
+            transcript.meters.append(meter)
+            transcript.defer(source, body, trigger_for(source))
+
+    def _trigger(self, folder: str) -> str:
+        return f"a file in {self._transcript.label(folder)}/"

@@ -1,0 +1,84 @@
+"""What Claude Code sends: instruction files, memory and listings, then what a read adds."""
+
+from __future__ import annotations
+
+import os
+
+from ctxline.agents import layers as make
+from ctxline.agents.claude_code import memory
+from ctxline.agents.claude_code.instructions import Instructions
+from ctxline.agents.claude_code.listings import Listings
+from ctxline.agents.claude_code.settings import Settings
+from ctxline.agents.claude_code.transcript import Transcript
+from ctxline.agents.claude_code.walk import Shared, obstacle_in
+from ctxline.agents.near_misses import near_misses
+from ctxline.files.paths import child, is_within
+from ctxline.files.snapshot import Reader
+from ctxline.model.causes import Cause, Misnamed
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+from ctxline.model.units import UTF16_UNITS
+
+
+def build(files: Reader, launch: Launch) -> Context:
+    root = launch.options.root
+    touch = launch.touch if launch.touch and is_within(launch.touch, launch.folder) else None
+    settings = Settings(files, launch.folder)
+    switch = settings.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
+    transcript = Transcript(files, root)
+    shared = Shared(files, settings, root)
+    instructions = Instructions(shared, transcript, switch)
+    listings = Listings(files, settings, transcript)
+
+    instructions.start()
+    _add_memory(files, settings, transcript, switch)
+    listings.start(touch)
+    if touch:
+        instructions.read(touch)
+        listings.read(touch)
+    _add_near_misses(files, os.path.dirname(touch) if touch else launch.folder, root, transcript)
+
+    layers = transcript.layers()
+    faults = [] if switch else shared.problems(transcript.sent | transcript.deferred)
+    return Context(
+        UTF16_UNITS,
+        layers,
+        meters=dict.fromkeys(transcript.meters),
+        problems=settings.problems + faults + make.garbling_in(layers),
+        imports=shared.imports.values(),
+    )
+
+
+def _add_memory(
+    files: Reader, settings: Settings, transcript: Transcript, switch: Cause | None
+) -> None:
+    path = memory.index_path(settings, files.home)
+    if not files.is_file(path):
+        return
+    source = files.source(path)
+    if cause := switch or memory.memory_switch(settings) or obstacle_in(source):
+        transcript.refuse(source, cause)
+    elif source.real not in transcript.sent:
+        body, meters = source.memo(memory.quoted_index)
+        transcript.meters += meters
+        transcript.send(source, body)
+
+
+def _add_near_misses(files: Reader, folder: str, root: str, transcript: Transcript) -> None:
+    """[names-that-are-not-read]"""
+    config = child(folder, ".claude")
+    local = child(folder, "CLAUDE.local.md")
+    misses = {
+        path: child(place, name)
+        for place, name in (
+            (folder, "CLAUDE.md"),
+            (folder, "CLAUDE.local.md"),
+            (config, "CLAUDE.md"),
+        )
+        if files.is_folder(place)
+        for path in near_misses(files, place, name, root)
+    }
+    if files.is_file(misplaced := child(config, "CLAUDE.local.md")):
+        misses[misplaced] = local
+    for path, expected in misses.items():
+        transcript.refuse(files.source(path), Misnamed(expected))

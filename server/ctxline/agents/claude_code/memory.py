@@ -1,0 +1,103 @@
+"""The index of the memory that Claude Code keeps for a project."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import lru_cache
+
+from ctxline.agents.claude_code import text
+from ctxline.agents.claude_code.cuts import end_of_last_line, meter_for
+from ctxline.agents.claude_code.settings import Settings
+from ctxline.files.paths import child
+from ctxline.model.causes import OverLimit, SwitchedOff
+from ctxline.model.limits import Limit, Meter
+from ctxline.model.passage import Passage
+from ctxline.model.source import Source
+from ctxline.model.units import UTF16_UNITS, Unit, utf16_head, utf16_length
+from ctxline.model.whitespace import JAVASCRIPT, with_lf
+
+_LINES = Limit(200, Unit("lines", lambda text: text.count("\n") + 1), "limit for the memory index")
+_SIZE = Limit(25_000, UTF16_UNITS, _LINES.name)
+_MAX_SLUG = 200
+_MAX_QUOTE = 80
+
+
+def index_path(settings: Settings, home: str) -> str:
+    """[memory-default-location]"""
+    folder, _ = settings.get("autoMemoryDirectory")
+    if folder and folder.startswith("~/"):
+        folder = child(home, folder[2:])
+    if not (folder and os.path.isabs(folder)):
+        folder = os.path.join(settings.config, "projects", _slug(settings.repository), "memory")
+    return child(os.path.normpath(folder), "MEMORY.md")
+
+
+def memory_switch(settings: Settings) -> SwitchedOff | None:
+    """The variable wins, whether it is on or off. [memory-switched-off]"""
+    name = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+    if settings.variable(name)[0].strip().lower() in ("0", "false", "no", "off"):
+        return None
+    is_enabled, config = settings.get("autoMemoryEnabled")
+    by_setting = SwitchedOff("autoMemoryEnabled", config) if is_enabled is False else None
+    return settings.switch(name) or by_setting
+
+
+def quoted_index(source: Source) -> tuple[Passage, list[Meter]]:
+    """[memory-cut-at-200-lines, memory-cut-at-25000-characters]"""
+    body = text.trimmed(source)
+    whole = body.text
+    if not whole:
+        return body, []
+    head = "\n".join(whole.split("\n", _LINES.value)[: _LINES.value])
+    lines = meter_for(_LINES, source.path, _LINES.unit.measure(whole))
+    size = meter_for(_SIZE, source.path, utf16_length(whole))
+    is_too_long = utf16_length(head) > _SIZE.value
+    end = end_of_last_line(head, _SIZE.value) if is_too_long else len(head)
+    if end < len(whole):
+        cause = OverLimit(size if is_too_long else lines)
+        body = body.cut(end, len(whole), cause, _notice(whole[end:]))
+    # Once lines are cut, the size of the whole says nothing about what is lost.
+    meters = [lines, size] if is_too_long or end == len(whole) else [lines]
+    return Passage.own("> ") + body.rewrite(_quoted), meters
+
+
+def _notice(lost: str) -> Passage:
+    """The agent's notice shows the start of the first lost line."""
+    line = lost[1:].partition("\n")[0].strip(JAVASCRIPT) if lost[0] == "\n" else ""
+    if utf16_length(line) > _MAX_QUOTE:
+        line = line[: utf16_head(line, _MAX_QUOTE - 1)]
+        words = line.rpartition(" ")[0]
+        line = (words if utf16_length(words) > _MAX_QUOTE // 2 else line).rstrip(JAVASCRIPT) + "…"
+    return Passage.own(f'\n\n[notice: cut from "{line}"]' if line else "\n\n[notice: cut here]")
+
+
+def _quoted(text: str) -> str:
+    return re.sub(r"[^\t\n -~]", _visible, with_lf(text)).replace("\n", "\n> ")
+
+
+def _visible(match: re.Match[str]) -> str:
+    """Control, format and private-use characters are left out, but for the two joiners."""
+    from unicodedata import category
+
+    kind = category(match[0])
+    if kind in ("Zl", "Zp"):
+        return "\n"
+    return "" if kind in ("Cc", "Cf", "Co") and match[0] not in "\u200c\u200d" else match[0]
+
+
+@lru_cache(maxsize=64)
+def _slug(path: str) -> str:
+    data = path.encode("utf-16-be", "surrogatepass")
+    units = [data[at] << 8 | data[at + 1] for at in range(0, len(data), 2)]
+    slug = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
+    if len(slug) <= _MAX_SLUG:
+        return slug
+    code = 0
+    for unit in units:
+        code = (code * 31 + unit) % 2**32
+    code, digits = min(code, 2**32 - code), ""
+    while code:
+        code, digit = divmod(code, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{slug[:_MAX_SLUG]}-{digits or 0}"
