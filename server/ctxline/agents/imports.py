@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
+
 from ctxline.model.limits import MAX_CONTEXT_SIZE
+from ctxline.model.source import Source, Span
 
 PUNCTUATION = ".,;:!?)]}\"'*_"
 _MIN_CHARGE = 2048
@@ -27,3 +31,27 @@ class Allowance:
         """False if `size` no longer fits."""
         self._left -= max(size, _MIN_CHARGE)
         return self._left >= 0
+
+
+def is_in_code(mention: Span) -> bool:
+    """Whether Markdown has this in a code span or block."""
+    # The bounds alternate between a start and an end.
+    return bisect_right(mention.source.memo(_code_bounds), mention.start) % 2 == 1
+
+
+def _code_bounds(source: Source) -> list[int]:
+    if not re.search(r"`|~~~|    |\t", source.text):
+        return []
+    import pyromark
+
+    data = source.text.encode()
+    bounds: list[int] = []
+    byte_offset = offset = 0
+    for event, place in pyromark.events_with_range(source.text):
+        match event:
+            case {"Code": _} | {"Start": {"CodeBlock": _}}:
+                for bound in place["start"], place["end"]:
+                    offset += len(data[byte_offset:bound].decode())
+                    byte_offset = bound
+                    bounds.append(offset)
+    return bounds

@@ -33,6 +33,8 @@ class Profile(NamedTuple):
     """Whether a folder is this agent's own home, so that others should not claim its files."""
     launch_in: Callable[[Scene, str], Launch] | None = None
     """The launch for a user who names a folder, if that is not simply a start there."""
+    takes_options: bool = False
+    """Whether ctxline's own settings, such as the budget, apply to it."""
 
 
 class Scene(NamedTuple):

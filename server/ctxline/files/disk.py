@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ctxline.files.paths import is_within, upwards
 from ctxline.files.store import (
@@ -68,7 +68,7 @@ class Disk:
         return folders, others
 
     @property
-    def folders(self) -> Iterable[str]:
+    def folders(self) -> Collection[str]:
         """The folders in which a change could make a remembered answer wrong."""
         return self._entries.keys()
 

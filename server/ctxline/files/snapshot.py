@@ -134,6 +134,12 @@ class Reader:
         self.reads.listings.add(node.real)
         return self._snapshot.store.names(node.real)
 
+    def subfolders(self, folder: str) -> list[str]:
+        """The names of the folders in `folder`, without links to folders."""
+        if not self.names(folder):
+            return []
+        return (self._snapshot.store.scan(self.real(folder)) or ([], []))[0]
+
     def content(self, path: str) -> Content:
         node = self.look(path)
         if node.kind is not FILE:

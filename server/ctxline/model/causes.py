@@ -25,6 +25,22 @@ class OverBudget(NamedTuple):
     fixed: int
 
 
+class NearLimit(NamedTuple):
+    """Nothing is lost yet, but little room is left."""
+
+    meter: Meter
+
+
+class Oversized(NamedTuple):
+    """Over a default budget that no agent here applies."""
+
+    meter: Meter
+
+
+class TakenForFrontMatter(NamedTuple):
+    """The file opens with a rule, ---, so the prose up to the next one is thrown away."""
+
+
 class Hidden(NamedTuple):
     """The agent takes the file `by` in place of this one."""
 
@@ -92,6 +108,10 @@ class ImportFailure(Enum):
     TRAILING_PUNCTUATION = auto()
     HOME_NOT_EXPANDED = auto()
     STRAY_BACKTICK = auto()
+    NO_SPACE_BEFORE = auto()
+    INSIDE_HTML = auto()
+    NEEDS_DOT_SLASH = auto()
+    AFTER_BOM = auto()
 
 
 class BrokenImport(NamedTuple):
@@ -133,6 +153,9 @@ class AssumedTrust(NamedTuple):
 Cause = (
     OverLimit
     | OverBudget
+    | NearLimit
+    | Oversized
+    | TakenForFrontMatter
     | Hidden
     | Misnamed
     | Untrusted

@@ -31,3 +31,8 @@ class Launch(NamedTuple):
     def place(self) -> str:
         """The folder that tells this launch from the agent's others."""
         return self.options.agent_home or self.folder
+
+    @property
+    def order(self) -> tuple[bool, int, str, str]:
+        """Sorts plain starts first, and the shallowest of those."""
+        return bool(self.touch), len(self.folder), self.place, self.touch or ""

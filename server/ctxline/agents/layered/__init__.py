@@ -51,4 +51,5 @@ PROFILE = Profile(
     launches=_launches,
     build=_build,
     launch_in=lambda scene, folder: agent_home.launch_in(ID, scene, folder),
+    takes_options=True,
 )

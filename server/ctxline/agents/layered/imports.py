@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from bisect import bisect_right
 
-from ctxline.agents.imports import PUNCTUATION, Allowance, looks_meant
+from ctxline.agents.imports import PUNCTUATION, Allowance, is_in_code, looks_meant
 from ctxline.files.decoding import normalised
 from ctxline.files.paths import is_within
 from ctxline.files.snapshot import Reader
@@ -52,7 +51,7 @@ class Importer:
         if not self._files.is_file(self._path_of(written, source)):
             written = written.rstrip(PUNCTUATION) or written
         path = self._path_of(written, source)
-        if not (looks_meant(written) or self._files.is_file(path)) or _is_in_code(mention):
+        if not (looks_meant(written) or self._files.is_file(path)) or is_in_code(mention):
             return None
         return Span(source, mention.start, mention.start + 1 + len(written)), path
 
@@ -88,26 +87,3 @@ class Importer:
 
 def _mentions(source: Source) -> list[Span]:
     return [Span(source, *match.span()) for match in _MENTION.finditer(source.text)]
-
-
-def _is_in_code(mention: Span) -> bool:
-    """Offsets alternate between the start and the end of code."""
-    return bisect_right(mention.source.memo(_code_bounds), mention.start) % 2 == 1
-
-
-def _code_bounds(source: Source) -> list[int]:
-    if not re.search(r"`|~~~|    |\t", source.text):
-        return []
-    import pyromark
-
-    data = source.text.encode()
-    bounds: list[int] = []
-    byte_offset = offset = 0
-    for event, place in pyromark.events_with_range(source.text):
-        match event:
-            case {"Code": _} | {"Start": {"CodeBlock": _}}:
-                for bound in place["start"], place["end"]:
-                    offset += len(data[byte_offset:bound].decode())
-                    byte_offset = bound
-                    bounds.append(offset)
-    return bounds

@@ -1,0 +1,46 @@
+# `make demo` and `make test` set up all that they need. Both want Python 3.11+, Node and make.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+
+.PHONY: demo test lint python-test format lock dev runtime
+
+demo: runtime
+	$(BIN)/python -m tests.demo
+
+test: lint python-test client-check editor-test
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+python-test: dev
+	$(BIN)/python -m pytest --ignore tests/editors --numprocesses 2
+
+format: dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+lock: dev
+	$(LOCK) pyproject.toml -o requirements/runtime.txt
+	$(LOCK) pyproject.toml --all-extras --group dev -c requirements/runtime.txt -o requirements/dev.txt
+
+runtime: $(VENV)/runtime.installed
+dev: $(VENV)/dev.installed
+
+$(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
+	$(PIP) install --requirement $<
+	$(PIP) install --no-deps --editable .
+	touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ctxline needs Python 3.11+: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+include editors.mk

@@ -1,0 +1,3 @@
+from ctxline.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""The command line, a module per command. It never imports pygls, and pydantic only at need."""

@@ -1,0 +1,99 @@
+"""The flags that several commands share, and the workspace that they open."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from ctxline.agents.registry import PROFILES
+from ctxline.cli.terminal import CannotRun, complain
+from ctxline.files.disk import Disk
+from ctxline.files.paths import relative
+from ctxline.files.survey import Reach
+from ctxline.ide.findings import findings_in
+from ctxline.ide.plan import Scope, find_root
+from ctxline.ide.workspace import Workspace
+from ctxline.model.codes import Code
+from ctxline.settings.values import Settings
+
+
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", default=".", metavar="DIR", help="default: the current folder"
+    )
+
+
+def add_launch_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--agent",
+        action="append",
+        choices=list(PROFILES),
+        metavar="ID",
+        help=f"use this profile in place of detection: {', '.join(PROFILES)}",
+    )
+    parser.add_argument(
+        "--budget", type=_budget, metavar="N", help="the token budget of layered and sgr-agent"
+    )
+    parser.add_argument("--agent-home", metavar="DIR", help="the folder with SOUL.md")
+    parser.add_argument(
+        "--no-user-files",
+        action="store_true",
+        help="leave out all that lies outside the repository, as for a fresh clone",
+    )
+
+
+def existing_folder(name: str) -> str:
+    try:
+        os.listdir(name)
+        return os.path.realpath(name)
+    except OSError as error:
+        raise CannotRun(f"{name}: {error.strerror}") from None
+
+
+def scope_for(flags: argparse.Namespace, folder: str, *, needs_survey: bool = True) -> Scope:
+    overrides = Settings(
+        agents=tuple(flags.agent) if flags.agent else None,
+        agent_home=flags.agent_home and os.path.realpath(flags.agent_home),
+        budget=flags.budget,
+    )
+    root = find_root(folder)
+    reach = None if needs_survey else Reach(folder, is_recursive=False)
+    return Scope(
+        root, overrides, not flags.no_user_files, reach, folder if folder != root else None
+    )
+
+
+def open_workspace(scope: Scope, *, plan_only: bool = False) -> Workspace:
+    workspace = Workspace(Disk(), os.environ, scope).settle(plan_only=plan_only)
+    raise_failures(workspace)
+    return workspace
+
+
+def raise_failures(workspace: Workspace) -> None:
+    if workspace.failures:
+        sys.stderr.write(workspace.failures[0])
+        raise CannotRun("a profile failed, which is a bug in ctxline; the traceback is above")
+
+
+def mention_bad_settings(workspace: Workspace) -> None:
+    """For commands that print no findings."""
+    for path in dict.fromkeys(problem.path for problem in workspace.plan.problems):
+        for finding in findings_in(workspace, path):
+            if finding.code is Code.INVALID_CONFIG:
+                place = f"{relative(path, workspace.root)}:{finding.ranges[0][0]}"
+                complain(f"{place}: {finding.message}")
+
+
+def agents_line(workspace: Workspace) -> str:
+    """Which agents are on, and why."""
+    statuses = [each for each in workspace.plan.statuses if each.is_active]
+    if not statuses:
+        return 'No agent is in use here. "ctxline agents" says why; --agent names one.'
+    return "Agents: " + ", ".join(f"{each.profile.id} ({each.reason})" for each in statuses)
+
+
+def _budget(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
+    return int(text)

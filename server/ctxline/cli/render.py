@@ -1,0 +1,42 @@
+"""`ctxline render`: the text that reaches the model."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from ctxline.cli import options
+from ctxline.cli.terminal import CannotRun, write_exactly
+from ctxline.ide.phrases import printable
+
+EXAMPLES = """\
+examples:
+  ctxline render --budget 4000
+  ctxline render --agent codex api
+  ctxline render --agent claude-code --touch src/app.py"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_folder(parser)
+    options.add_launch_flags(parser)
+    parser.add_argument("--touch", metavar="FILE", help="add what loads when it reads this file")
+
+
+def run(flags: argparse.Namespace) -> int:
+    if len(set(flags.agent or ())) > 1:
+        raise CannotRun("render takes one --agent")
+    folder = options.existing_folder(flags.folder)
+    scope = options.scope_for(flags, folder, needs_survey=not flags.agent)
+    workspace = options.open_workspace(scope, plan_only=True)
+    options.mention_bad_settings(workspace)
+    launch = workspace.plan.launch_in(workspace.plan.default_agent, folder)
+    if flags.touch:
+        launch = launch._replace(touch=os.path.abspath(flags.touch))
+    message = workspace.context_for(launch).message
+    options.raise_failures(workspace)
+    if sys.stdout.isatty():  # A pipe gets the exact text; a terminal must not obey it.
+        lines = message.replace("\r\n", "\n").split("\n")
+        message = "\n".join(printable(line.expandtabs()) for line in lines)
+    write_exactly(message)
+    return 0

@@ -1,0 +1,89 @@
+"""Findings as text for a person, and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from ctxline.cli import terminal
+from ctxline.cli.options import agents_line
+from ctxline.cli.terminal import BLUE, BOLD, DIM, RED, YELLOW, styled
+from ctxline.files.paths import relative
+from ctxline.ide import phrases
+from ctxline.ide.findings import Finding
+from ctxline.ide.workspace import Workspace
+from ctxline.model.codes import Severity
+
+_COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.INFORMATION: BLUE}
+_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORMATION: "note"}
+_EXCERPT_LINES = 3
+
+
+def write_text(workspace: Workspace, findings: list[Finding]) -> None:
+    lines = [line for finding in findings for line in _text_lines(workspace, finding)]
+    counts = [
+        phrases.counted(count, noun)
+        for severity, noun in _NOUNS.items()
+        if (count := sum(finding.severity is severity for finding in findings))
+    ]
+    summary = styled(f"{', '.join(counts) or 'No findings'}.", BOLD)
+    terminal.write_lines([*lines, phrases.printable(agents_line(workspace)), summary])
+
+
+def write_json(workspace: Workspace, findings: list[Finding]) -> None:
+    report = {
+        "version": 1,
+        "agents": [
+            {"id": status.profile.id, "reason": status.reason}
+            for status in workspace.plan.statuses
+            if status.is_active
+        ],
+        "findings": [_json_finding(finding, workspace.root) for finding in findings],
+    }
+    terminal.write_json(report)
+
+
+FORMATS: dict[str, Callable[[Workspace, list[Finding]], None]] = {
+    "text": write_text,
+    "json": write_json,
+}
+
+
+def _json_finding(finding: Finding, root: str) -> dict[str, object]:
+    ranges = finding.ranges
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "agents": finding.agents,
+        "path": relative(finding.path, root),
+        "start_line": ranges[0][0],
+        "end_line": ranges[-1][1],
+        "ranges": ranges,
+        "message": finding.message,
+        "related": [
+            {"path": relative(path, root), "line": line, "message": message}
+            for path, line, message in finding.related
+        ],
+    }
+
+
+def _text_lines(workspace: Workspace, finding: Finding) -> Iterator[str]:
+    place = f"{phrases.printable(relative(finding.path, workspace.root))}:{finding.ranges[0][0]}"
+    kind = styled(f"{finding.severity}[{finding.code}]", _COLOURS[finding.severity])
+    yield f"{styled(place, BOLD)}: {kind}: {finding.message}"
+    spans = finding.spans
+    is_worth_quoting = finding.severity is not Severity.INFORMATION or not finding.problem.fate
+    if spans and is_worth_quoting and phrases.may_quote(spans[0].source, workspace.root):
+        yield from _excerpt(finding)
+    yield ""
+
+
+def _excerpt(finding: Finding) -> Iterator[str]:
+    source, ranges = finding.spans[0].source, finding.ranges
+    first, last = ranges[0]
+    shown = range(first, min(last, first + _EXCERPT_LINES - 1) + 1)
+    for number in shown:
+        line = source.line(number - 1)
+        text = phrases.printable(line._replace(end=min(line.end, line.start + 100)).text)
+        yield f"{styled(f'{number:>6} |', DIM)} {phrases.shortened(text, 90)}".rstrip()
+    if rest := sum(end - start + 1 for start, end in ranges) - len(shown):
+        yield styled(f"{'…':>6} | {phrases.counted(rest, 'more line')}, to {ranges[-1][1]}", DIM)

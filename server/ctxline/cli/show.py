@@ -1,0 +1,107 @@
+"""`ctxline show`: the budget of each launch, and which agents get which files."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+
+from ctxline.cli import options, terminal
+from ctxline.cli.terminal import BOLD, DIM, GREEN, RED, YELLOW, styled
+from ctxline.files.paths import is_within, relative
+from ctxline.ide import phrases
+from ctxline.ide.answers import Verdict, answers_for
+from ctxline.ide.phrases import printable
+from ctxline.ide.workspace import Workspace
+from ctxline.model.context import Context, Layer
+from ctxline.model.launch import Launch
+from ctxline.model.limits import Meter
+from ctxline.model.passage import CUT, DEFERRED, KEPT, LOST, REMOVED
+
+EXAMPLES = """\
+examples:
+  ctxline show
+  ctxline show --budget 4000
+  ctxline show --agent codex api"""
+
+_BAR_CELLS = 40
+_CELLS = {
+    Verdict.LOST: ("lost", RED),
+    Verdict.PARTLY_LOST: ("partly lost", YELLOW),
+    Verdict.SENT: ("sent", GREEN),
+    Verdict.ON_DEMAND: ("on demand", ""),
+    Verdict.COPIED: ("as a copy", ""),
+    Verdict.REMOVED: ("-", DIM),
+    Verdict.NOT_READ: ("-", DIM),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_folder(parser)
+    options.add_launch_flags(parser)
+
+
+def run(flags: argparse.Namespace) -> int:
+    folder = options.existing_folder(flags.folder)
+    workspace = options.open_workspace(options.scope_for(flags, folder))
+    options.mention_bad_settings(workspace)
+    plan = workspace.plan
+    lines = [printable(options.agents_line(workspace)), ""]
+    for agent in dict.fromkeys(flags.agent or [plan.default_agent]):
+        starts = [each for each in plan.launches if each.agent == agent and not each.touch]
+        for launch in sorted(starts, key=lambda each: each.place) or [
+            plan.launch_in(agent, folder)
+        ]:
+            lines += _launch_lines(launch, workspace.context_for(launch))
+    options.raise_failures(workspace)
+    terminal.write_lines([*lines, *_file_table(workspace)])
+    return 0
+
+
+def _launch_lines(launch: Launch, context: Context) -> Iterator[str]:
+    root = launch.options.root
+    yield styled(printable(phrases.launch_title(launch)), BOLD)
+    if meter := context.tightest_meter:
+        usage = f"{meter.used:,} of {phrases.amount(meter.limit.value, meter.limit.unit.name)}"
+        yield f"  {_bar(meter)}  {usage}: {printable(phrases.headroom_phrase(meter, root))}"
+        yield from [f"  {meter.caveat}"] if meter.caveat else []
+    else:
+        total = sum(layer.cost for layer in context.layers)
+        yield f"  {phrases.amount(total, context.unit.name)}, with no limit"
+    rows = [_layer_row(layer, root) for layer in context.layers if layer.fate is not REMOVED]
+    yield from (f"  {row}" for row in terminal.table(rows, right=[1]) or ["Nothing is sent."])
+    yield ""
+
+
+def _layer_row(layer: Layer, root: str) -> tuple[str, str, str, str]:
+    fate = layer.fate
+    outcome = f"cut to {layer.cost:,}" if fate is CUT else fate.value
+    note = relative(layer.path, root) if layer.path else ""
+    if fate is DEFERRED and layer.trigger:
+        note = f"when it reads {layer.trigger}"
+    return (
+        printable(layer.label),
+        f"{layer.size:,}",
+        styled(outcome, RED if fate in LOST else GREEN if fate is KEPT else DIM),
+        styled("" if note.endswith(layer.label.removeprefix("~")) else printable(note), DIM),
+    )
+
+
+def _bar(meter: Meter) -> str:
+    used, free, over = phrases.bar_cells(meter, _BAR_CELLS)
+    return f"{styled('█' * used, GREEN)}{styled('░' * free, DIM)}│{styled('▒' * over, RED)}"
+
+
+def _file_table(workspace: Workspace) -> list[str]:
+    """Each cell is the worst that happens to the file in any of the agent's launches."""
+    agents = workspace.plan.active
+    builds = [each for launch, each in workspace.ledger.builds.items() if launch.agent in agents]
+    paths = {path for each in builds for path in each.context.sources}
+    rows = [[styled(name, BOLD) for name in ("File", *agents)]]
+    for path in sorted(paths, key=lambda each: (not is_within(each, workspace.root), each)):
+        answers = answers_for(workspace, path, None, agents)
+        row = [printable(relative(path, workspace.root))]
+        for agent in agents:
+            verdicts = {each.verdict for each in answers if each.agent == agent}
+            row.append(styled(*next(_CELLS[each] for each in _CELLS if each in verdicts)))
+        rows.append(row)
+    return terminal.table(rows) if paths else []

@@ -1,0 +1,63 @@
+"""Output for a person. Users' text passes through `printable` before it gets here."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+BOLD, DIM, RED, GREEN, YELLOW, BLUE = "1", "2", "31", "32", "33", "34"
+
+
+class CannotRun(Exception):  # noqa: N818
+    """Ends the command with one line and exit status 2."""
+
+
+def complain(message: str) -> None:
+    from ctxline.ide.phrases import printable
+
+    print(f"ctxline: {printable(message)}", file=sys.stderr)
+
+
+def styled(text: str, style: str) -> str:
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return f"\x1b[{style}m{text}\x1b[0m" if text and style and has_colour else text
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    write_exactly("".join([f"{line.rstrip()}\n" for line in lines]))
+
+
+def write_exactly(text: str) -> None:
+    """As UTF-8 whatever the locale, with no line end added or translated."""
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
+def table(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
+    """Rows with their columns lined up; those in `right` on the right."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            " " * gap + cell if index in right else cell + " " * gap
+            for index, cell in enumerate(row)
+            for gap in [widths[index] - _width(cell)]
+        )
+        for row in rows
+    ]
+
+
+def _width(cell: str) -> int:
+    if cell.startswith("\x1b["):
+        cell = cell.partition("m")[2].removesuffix("\x1b[0m")
+    if cell.isascii():
+        return len(cell)
+    from unicodedata import east_asian_width
+
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in cell)
+
+
+def write_json(value: object) -> None:
+    """ASCII only, so that nothing in it can steer a terminal."""
+    import json
+
+    write_lines([json.dumps(value, indent=2).replace("\x7f", "\\u007f")])

@@ -1,0 +1,1 @@
+"""A workspace's launches, and what a person is told about them, as plain data."""

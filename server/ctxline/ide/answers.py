@@ -1,0 +1,123 @@
+"""Who sees this line? Each agent's answer for a place in a file."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from ctxline.ide import phrases
+from ctxline.ide.wording import words_for
+from ctxline.ide.workspace import Workspace
+from ctxline.model.causes import Garbled
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+from ctxline.model.losses import Problem
+from ctxline.model.passage import DEFERRED, KEPT, LOST, Fate
+from ctxline.model.source import Obstacle, Span
+
+
+class Verdict(Enum):
+    SENT = "sent at the start"
+    ON_DEMAND = "sent on demand"
+    PARTLY_LOST = "partly lost"
+    LOST = "lost"
+    COPIED = "arrives as a copy"
+    REMOVED = "left out on purpose"
+    NOT_READ = "not read"
+
+    @property
+    def is_loss(self) -> bool:
+        return self in (Verdict.LOST, Verdict.PARTLY_LOST)
+
+
+class Answer(NamedTuple):
+    agent: str
+    verdict: Verdict
+    detail: str = ""
+    """On what it loads, or why it is lost."""
+    launch: Launch | None = None
+    """The shallowest launch with this answer."""
+    others: int = 0
+    """How many more start folders give it."""
+
+    @property
+    def sentence(self) -> str:
+        """The answer without its agent, such as "lost, started in api/: ..."."""
+        launch = self.launch
+        is_implied = not launch or (launch.touch and self.verdict is Verdict.ON_DEMAND)
+        where = "" if is_implied or not launch else phrases.circumstance(launch)
+        if where and self.others:
+            where += f" and {phrases.counted(self.others, 'other folder')}"
+        text = ", ".join(filter(None, [self.verdict.value, where]))
+        joint = ", " if self.verdict is Verdict.ON_DEMAND else ": "
+        return phrases.printable(joint.join(filter(None, [text, self.detail])))
+
+
+def answers_for(
+    workspace: Workspace, path: str, line: int | None, agents: list[str]
+) -> list[Answer]:
+    """One answer for each agent and verdict. `line` counts from 0; None asks about the file."""
+    real = workspace.snapshot.resolve(path).real
+    launches = {*workspace.ledger.readers(real), *workspace.ledger.problems.get(path, ())}
+    ordered = sorted(launches, key=lambda launch: launch.order)
+    answers: list[Answer] = []
+    for agent in agents:
+        found: dict[Verdict, Answer] = {}
+        for launch in (each for each in ordered if each.agent == agent):
+            verdict, trigger, problem = _verdict(workspace.context_for(launch), real, line)
+            if verdict in found:
+                others = found[verdict].others + (not launch.touch)
+                found[verdict] = found[verdict]._replace(others=others)
+            elif verdict is not Verdict.NOT_READ:
+                detail = _why(problem, line, workspace.root) if problem else trigger
+                found[verdict] = Answer(agent, verdict, detail, launch)
+        answers += found.values() or [Answer(agent, Verdict.NOT_READ)]
+    return answers
+
+
+def _verdict(context: Context, real: str, line: int | None) -> tuple[Verdict, str, Problem | None]:
+    fates: dict[Fate, str | None] = {}
+    for layer in context.layers:
+        for _, span, fate, _, _ in layer.body.segments:
+            if span and span.source.real == real and _is_at(span, line):
+                # A copy that is sent at the start outranks one that waits.
+                fates[fate] = layer.trigger if fates.get(fate, True) else None
+    problem = _problem_at(context, real, line) if fates else None
+    if problem:
+        is_partial = KEPT in fates and problem.cause != Garbled(Obstacle.UTF16)
+        return Verdict.PARTLY_LOST if is_partial else Verdict.LOST, "", problem
+    if KEPT in fates and not fates[KEPT]:
+        return Verdict.SENT, "", None
+    if KEPT in fates or DEFERRED in fates:
+        trigger = fates.get(KEPT) or fates.get(DEFERRED)
+        return Verdict.ON_DEMAND, f"when it reads {trigger}" if trigger else "when it is used", None
+    if any(fate in fates for fate in LOST):
+        return Verdict.COPIED, "", None
+    return Verdict.REMOVED if fates else Verdict.NOT_READ, "", None
+
+
+def _problem_at(context: Context, real: str, line: int | None) -> Problem | None:
+    for problem in context.problems:
+        source = context.sources.get(problem.path)
+        if source and source.real == real and (problem.fate or type(problem.cause) is Garbled):
+            is_everywhere = not problem.spans or source.garbling is Obstacle.UTF16
+            if is_everywhere or any(_is_at(span, line) for span in problem.spans):
+                return problem
+    return None
+
+
+def _is_at(span: Span, line: int | None) -> bool:
+    if line is None or not span.source.text:
+        return True
+    source, starts = span.source, span.source.line_starts
+    if line >= len(starts) or starts[line] == len(source.text):
+        return span.end == len(source.text)  # The empty line after the last line end.
+    text = source.line(line)
+    return span.start < max(text.end, text.start + 1) and text.start < span.end
+
+
+def _why(problem: Problem, line: int | None, root: str) -> str:
+    reason = words_for(problem, root).reason
+    if line is None and problem.spans and problem.spans[0].start:
+        return f"{phrases.lines_phrase(phrases.line_ranges(problem.spans))}; {reason}"
+    return reason

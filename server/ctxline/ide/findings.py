@@ -1,0 +1,226 @@
+"""Merges the problems of all launches into one finding for each code, file and cause."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from ctxline.agents.registry import PROFILES
+from ctxline.files.paths import relative
+from ctxline.ide import phrases
+from ctxline.ide.wording import Words, words_for
+from ctxline.ide.workspace import Workspace
+from ctxline.model import causes
+from ctxline.model.causes import Cause, ImportFailure
+from ctxline.model.codes import Code, Severity
+from ctxline.model.launch import Launch
+from ctxline.model.losses import Problem
+from ctxline.model.source import Obstacle, Span
+from ctxline.settings.locate import line_of_key
+
+_NOTES = (causes.NearLimit, causes.Oversized, causes.AssumedTrust, causes.SwitchedOff)
+_METERED = (causes.OverLimit, causes.OverBudget, causes.NearLimit, causes.Oversized)
+_MAX_RELATED = 8
+_AGENT_ORDER = {agent: index for index, agent in enumerate(PROFILES)}
+
+
+class Related(NamedTuple):
+    path: str
+    line: int
+    message: str
+
+
+class Finding(NamedTuple):
+    code: Code
+    severity: Severity
+    agents: tuple[str, ...]
+    message: str
+    problem: Problem
+    """The worst of those that were merged."""
+    launch: Launch | None
+    """The launch that has that problem, unless it is the workspace's own."""
+    related: tuple[Related, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return self.problem.path
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """What to point at. Without any, it is the first of `ranges`."""
+        cause = self.problem.cause
+        if isinstance(cause, causes.Unreadable) and cause.obstacle is Obstacle.TOO_LARGE:
+            return tuple(span.source.line(0) for span in self.problem.spans[:1])
+        return cause.hits if isinstance(cause, causes.Blocked) else self.problem.spans
+
+    @property
+    def ranges(self) -> list[tuple[int, int]]:
+        """Runs of lines, from 1, with both ends included."""
+        cause = self.problem.cause
+        line = cause.line if isinstance(cause, causes.InvalidConfig) else 1
+        return phrases.line_ranges(sorted(self.spans, key=_start)) or [(line, line)]
+
+    @property
+    def lost(self) -> tuple[Span, ...]:
+        """The text to grey out."""
+        is_loss = self.problem.fate and self.severity is not Severity.INFORMATION
+        return self.problem.spans if is_loss else ()
+
+
+class _Claim(NamedTuple):
+    launch: Launch | None
+    problem: Problem
+    severity: Severity
+
+
+def all_findings(workspace: Workspace) -> list[Finding]:
+    """For a settled workspace, in the order of their paths and lines."""
+    paths = {*workspace.ledger.problems, *(each.path for each in workspace.plan.problems)}
+    return [finding for path in sorted(paths) for finding in findings_in(workspace, path)]
+
+
+def findings_in(workspace: Workspace, path: str, skipping: Container[Launch] = ()) -> list[Finding]:
+    groups: dict[object, list[_Claim]] = {}
+    for claim in _claims(workspace, path, skipping):
+        groups.setdefault(_identity(claim), []).append(claim)
+    merged: dict[object, list[list[_Claim]]] = {}
+    for claims in groups.values():
+        claims.sort(key=_worst_first)
+        merged.setdefault(_shared_identity(claims[0]), []).append(claims)
+    findings = [_finding(workspace, by_agent) for by_agent in merged.values()]
+    findings = [each for each in findings if not workspace.plan.is_ignored(each.code, path)]
+    return sorted(findings, key=lambda each: (each.ranges[0], each.code, each.message))
+
+
+def _claims(workspace: Workspace, path: str, skipping: Container[Launch]) -> Iterator[_Claim]:
+    for problem in workspace.plan.problems:
+        if problem.path == path:
+            is_error = isinstance(problem.cause, causes.InvalidConfig)
+            yield _Claim(None, problem, Severity.ERROR if is_error else Severity.INFORMATION)
+    loaders: set[str] | None = None
+    for launch, problems in workspace.ledger.problems.get(path, {}).items():
+        for problem in () if launch in skipping else problems:
+            if loaders is None and isinstance(problem.cause, causes.Hidden | causes.Misnamed):
+                loaders = _agents_that_load(workspace, path)
+            if not (isinstance(problem.cause, causes.Misnamed) and loaders):
+                is_read = bool(loaders and loaders - {launch.agent})
+                yield _Claim(launch, problem, _severity(problem.cause, is_read))
+
+
+def _agents_that_load(workspace: Workspace, path: str) -> set[str]:
+    real, ledger = workspace.snapshot.resolve(path).real, workspace.ledger
+    agents = {each.agent for each in ledger.readers(real) if real in ledger.builds[each].loaded}
+    return agents.intersection(workspace.plan.active)
+
+
+def _severity(cause: Cause, is_read_by_another: bool) -> Severity:
+    match cause:
+        case causes.InvalidConfig():
+            return Severity.ERROR
+        case causes.Hidden(is_private=False) if is_read_by_another:
+            return Severity.INFORMATION
+        case causes.BrokenImport(ImportFailure.OUTSIDE_START_FOLDER):
+            return Severity.INFORMATION
+    return Severity.INFORMATION if isinstance(cause, _NOTES) else Severity.WARNING
+
+
+def _identity(claim: _Claim) -> object:
+    """Equal for the claims of one agent's launches that are one finding."""
+    problem, cause = claim.problem, claim.problem.cause
+    agent = claim.launch and claim.launch.agent
+    if isinstance(cause, (*_METERED, causes.Hidden)):
+        return agent, type(cause), problem.fate
+    return agent, _shared_identity(claim)
+
+
+def _shared_identity(claim: _Claim) -> object:
+    """Equal for the claims of different agents that are one finding."""
+    problem = claim.problem
+    match problem.cause:
+        case causes.Hidden(by):
+            return causes.Hidden, by
+        case causes.Unreadable(obstacle) | causes.Garbled(obstacle):
+            return obstacle
+        case causes.BrokenImport(fault) | causes.IgnoredScope(fault):
+            return fault, *(span.source.position(span.start) for span in problem.spans[:1])
+        case causes.InvalidConfig() as cause:
+            return cause
+    return claim.launch and claim.launch.agent, type(problem.cause), problem.fate
+
+
+def _worst_first(claim: _Claim) -> tuple[object, ...]:
+    cause, launch = claim.problem.cause, claim.launch
+    return (
+        claim.severity is Severity.INFORMATION,
+        not claim.problem.fate,
+        -_size(claim),
+        cause.meter.headroom if isinstance(cause, _METERED) and not claim.problem.fate else 0,
+        (_AGENT_ORDER[launch.agent], launch.order) if launch else (),
+    )
+
+
+def _size(claim: _Claim) -> int:
+    return sum([span.end - span.start for span in claim.problem.spans])
+
+
+def _start(span: Span) -> int:
+    return span.start
+
+
+def _finding(workspace: Workspace, by_agent: list[list[_Claim]]) -> Finding:
+    by_agent.sort(key=lambda claims: _worst_first(claims[0]))
+    launch, problem, severity = by_agent[0][0]
+    words = words_for(problem, workspace.root)
+    launches = [claims[0].launch for claims in by_agent if claims[0].launch]
+    sentences = [_sentence(words, launch)]
+    if len(launches) > 1 and words.verb:
+        others = [phrases.agent_name(each.agent) for each in launches[1:]]
+        sentences.append(f"It also affects {phrases.listed(others, most=8)}.")
+    sentences.append(_other_launches(by_agent[0], workspace.root))
+    if isinstance(problem.cause, causes.Hidden) and severity is Severity.INFORMATION:
+        readers = _agents_that_load(workspace, problem.path) - {each.agent for each in launches}
+        names = [phrases.agent_name(agent) for agent in PROFILES if agent in readers]
+        sentences.append(f"It is read by {phrases.listed(names)}." if names else "")
+    message = phrases.printable(" ".join(filter(None, [*sentences, words.advice])))
+    agents = tuple(sorted({each.agent for each in launches}, key=_AGENT_ORDER.__getitem__))
+    related = tuple(_related(workspace, problem))
+    return Finding(words.code, severity, agents, message, problem, launch, related)
+
+
+def _sentence(words: Words, launch: Launch | None) -> str:
+    if not (launch and words.verb):
+        return words.reason + ("" if words.reason[-1] in ".?" else ".")
+    subject = phrases.launch_title(launch) + ("," if phrases.circumstance(launch) else "")
+    return f"{subject} {words.verb}s {words.rest}: {words.reason}."
+
+
+def _other_launches(claims: list[_Claim], root: str) -> str:
+    worst, *others = claims
+    match worst.problem.cause:
+        case causes.BrokenImport(ImportFailure.OUTSIDE_START_FOLDER) if others:
+            folders = {each.launch.folder: None for each in others if each.launch}
+            names = [phrases.folder_name(folder, root) for folder in folders]
+            return f"The same goes for {phrases.listed(names, most=5)}."
+        case causes.OverLimit() if fewer := sum(_size(each) < _size(worst) for each in others):
+            return f"It loses less in {fewer:,} other launch{'es' if fewer > 1 else ''}."
+    return ""
+
+
+def _related(workspace: Workspace, problem: Problem) -> Iterator[Related]:
+    """The files that used the room up, or that stand in the way, and the setting."""
+    cause, name = problem.cause, relative(problem.path, workspace.root)
+    if isinstance(cause, causes.Hidden):
+        yield Related(cause.by, 1, phrases.printable(f"This hides {name}."))
+    elif isinstance(cause, causes.Collateral):
+        yield Related(cause.culprit, 1, "This cannot be read.")
+    elif isinstance(cause, _METERED):
+        limit = cause.meter.limit
+        for path, size in sorted(cause.meter.shares, key=lambda each: -each.size)[:_MAX_RELATED]:
+            if path != problem.path:
+                share = f"{size:,} of the {phrases.amount(limit.value, limit.unit.name)}"
+                message = f"{os.path.basename(path)} uses {share}."
+                yield Related(path, 1, phrases.printable(message))
+        if limit.set_by:
+            line = line_of_key(workspace.reader().source(limit.set_by.path), limit.set_by.keys)
+            yield Related(limit.set_by.path, line, f"The {limit.name} is set here.")

@@ -1,0 +1,152 @@
+"""Decides which agents a workspace uses, and which of their launches to check."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.registry import DEFAULT, PROFILES
+from ctxline.files.ignoring import IgnoreRules
+from ctxline.files.paths import child, is_within, relative, upwards
+from ctxline.files.snapshot import Reader
+from ctxline.files.survey import Reach, Survey
+from ctxline.model.causes import InvalidConfig, Unreadable
+from ctxline.model.launch import Launch, Options
+from ctxline.model.limits import Setting
+from ctxline.model.losses import Problem
+from ctxline.model.source import Obstacle
+from ctxline.settings.file import read_settings
+from ctxline.settings.locate import line_of_key
+from ctxline.settings.values import DEFAULT_NEAR_LIMIT, FILE_NAME, Settings
+
+
+class Scope(NamedTuple):
+    """How a workspace is opened."""
+
+    root: str
+    overrides: Settings = Settings()
+    """From flags or from the editor. They beat ctxline.toml."""
+    has_user_files: bool = True
+    reach: Reach | None = None
+    """How much is walked, if not all."""
+    below: str | None = None
+    """Only launches at or below this folder are checked."""
+
+
+class AgentStatus(NamedTuple):
+    profile: Profile
+    is_active: bool
+    reason: str
+
+
+def find_root(folder: str) -> str:
+    """The nearest folder upwards with ctxline.toml or .git, else `folder`."""
+    return nearest_holding(folder, FILE_NAME, ".git") or folder
+
+
+def nearest_holding(folder: str, *names: str) -> str | None:
+    holders = (up for up in upwards(folder) for name in names if os.path.lexists(child(up, name)))
+    return next(holders, None)
+
+
+class Plan:
+    """Made in two steps, because the settings decide what the survey looks for."""
+
+    def __init__(self, files: Reader, scope: Scope) -> None:
+        self.files = files
+        self.scope = scope
+        self._in_file, self.problems = read_settings(files, scope.root, PROFILES)
+        self.settings = scope.overrides.over(self._in_file)
+        self.exclude = IgnoreRules(self.settings.exclude or ())
+        near_limit = self.settings.near_limit
+        self.near_limit = DEFAULT_NEAR_LIMIT if near_limit is None else near_limit
+        self._ignores = [
+            (each.codes, IgnoreRules([each.path]) if each.path else None)
+            for each in self.settings.ignore or ()
+        ]
+        self.names = frozenset(name for each in PROFILES.values() for name in self._names(each))
+        self.statuses: list[AgentStatus] = []
+        self.active: list[str] = []
+        self.launches: list[Launch] = []
+
+    def choose_launches(self, survey: Survey) -> None:
+        folders = sorted(survey.found, key=lambda folder: (folder.count(os.sep), folder))
+        self._scene = Scene(
+            self.files,
+            self._options(),
+            {folder: survey.found[folder] for folder in folders},
+            self.exclude,
+            tuple(PROFILES.values()),
+            is_detecting=self.settings.agents is None,
+        )
+        self.statuses = [self._status(profile) for profile in PROFILES.values()]
+        self.active = [status.profile.id for status in self.statuses if status.is_active]
+        checked = list(self.active)
+        if DEFAULT.id not in checked and self.scope.overrides.agents is None:
+            checked.append(DEFAULT.id)  # For the note on size.
+        self.launches = [
+            launch for agent in checked for launch in self.launches_of(agent) if self._wants(launch)
+        ]
+        unlisted = Unreadable(Obstacle.NO_PERMISSION)
+        self.problems += [Problem(folder, unlisted) for folder in sorted(survey.unreadable)]
+
+    @property
+    def default_agent(self) -> str:
+        """The profile that a preview opens on."""
+        return self.active[0] if self.active else DEFAULT.id
+
+    def launches_of(self, agent: str) -> list[Launch]:
+        """Any profile's launches, active or not."""
+        return list(dict.fromkeys(PROFILES[agent].launches(self._scene_for(agent))))
+
+    def launch_in(self, agent: str, folder: str) -> Launch:
+        """The launch for a user who names an agent and a folder."""
+        scene, special = self._scene_for(agent), PROFILES[agent].launch_in
+        return special(scene, folder) if special else Launch(agent, folder, scene.options)
+
+    def is_ignored(self, code: str, path: str) -> bool:
+        name = relative(path, self.scope.root)
+        return self.exclude.covers(name) or any(
+            (codes is None or code in codes) and (paths is None or paths.covers(name))
+            for codes, paths in self._ignores
+        )
+
+    def _scene_for(self, agent: str) -> Scene:
+        if PROFILES[agent].takes_options:
+            return self._scene
+        return self._scene._replace(options=Options(self.scope.root))
+
+    def _names(self, profile: Profile) -> tuple[str, ...]:
+        configured = profile.configured_names
+        return (*profile.names, *(configured(self.files, self.scope.root) if configured else ()))
+
+    def _options(self) -> Options:
+        root, home = self.scope.root, self.settings.agent_home
+        path = child(root, FILE_NAME)
+        if home is not None:
+            is_from_home = home == "~" or home.startswith("~/")
+            home = self.files.home + home[1:] if is_from_home else home
+            home = os.path.normpath(os.path.join(root, home))
+            if not self.files.is_folder(home):
+                place = home if self.scope.overrides.agent_home else path
+                line = line_of_key(self.files.source(place), ("agent_home",))
+                detail = f"The agent home, {relative(home, root)}, is not a folder."
+                self.problems.append(Problem(place, InvalidConfig(detail, line)))
+        is_from_file = self.scope.overrides.budget is None and self._in_file.budget is not None
+        set_by = Setting(path, ("budget",)) if is_from_file else None
+        return Options(root, agent_home=home, budget=self.settings.budget, budget_set_by=set_by)
+
+    def _status(self, profile: Profile) -> AgentStatus:
+        if self.settings.agents is None:
+            sign = profile.detect(self._scene)
+            return AgentStatus(profile, sign is not None, sign or "no sign of it here")
+        is_named = profile.id in self.settings.agents
+        reason = "named" if is_named else "not named"
+        in_file = self.scope.overrides.agents is None
+        return AgentStatus(profile, is_named, f"{reason} in {FILE_NAME}" if in_file else reason)
+
+    def _wants(self, launch: Launch) -> bool:
+        below = self.scope.below
+        places = (launch.folder, launch.place, launch.touch or launch.folder)
+        return below is None or any(is_within(place, below) for place in places)

@@ -1,0 +1,247 @@
+"""Puts each cause into words. Nothing here knows one agent from another."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from ctxline.files.paths import relative
+from ctxline.ide import phrases
+from ctxline.model import causes
+from ctxline.model.causes import ImportFailure, ScopeFault
+from ctxline.model.codes import Code
+from ctxline.model.limits import MAX_FILE_BYTES, Meter
+from ctxline.model.losses import Problem
+from ctxline.model.passage import DROPPED
+from ctxline.model.source import Obstacle, Span
+
+
+class Words(NamedTuple):
+    """Reads as "<agent> <verb>s <rest>: <reason>. <advice>"; with no verb, as the reason alone."""
+
+    code: Code
+    verb: str
+    rest: str
+    reason: str
+    advice: str = ""
+
+
+_SAVE_AS_UTF8 = "Save it as UTF-8."
+_USE_A_FILE = "Put a plain file in its place."
+_OBSTACLES = {
+    Obstacle.INVALID_UTF8: ("it is not valid UTF-8", _SAVE_AS_UTF8),
+    Obstacle.UTF16: ("it is saved as UTF-16", _SAVE_AS_UTF8),
+    Obstacle.NOT_JSON: ("an entry must be one line of strict JSON", "Repair the JSON."),
+    Obstacle.TOO_LARGE: ("it is too large", "Split it."),
+    Obstacle.NO_PERMISSION: ("permission to read it is denied", "Make it readable."),
+    Obstacle.SPECIAL_FILE: ("it is a FIFO, socket or device, not a regular file", _USE_A_FILE),
+    Obstacle.FOLDER: ("it is a folder", _USE_A_FILE),
+    Obstacle.LINK_LOOP: ("it is a loop of symbolic links", "Point the link at a file."),
+    Obstacle.DANGLING_LINK: ("it is a link to a missing file", "Point the link at a file."),
+    Obstacle.REFUSED_LINK: ("it is a symbolic link, which is refused", _USE_A_FILE),
+    Obstacle.LINK_TO_OUTSIDE: ("it is a link that leaves the start folder", _USE_A_FILE),
+    Obstacle.HARD_LINK: ("it is a hard link, which is refused", "Put a copy in its place."),
+    Obstacle.READ_FAILED: ("it is missing, or vanished while it was read", ""),
+}
+_IMPORT_FAILURES = {
+    ImportFailure.MISSING: ("there is no such file", "Check the path and where it starts from."),
+    ImportFailure.FOLDER: ("it is a folder", "Import each file by name."),
+    ImportFailure.UNREADABLE: ("the file cannot be read", "Check its encoding, size and mode."),
+    ImportFailure.CYCLE: ("it closes a cycle of imports", "Take one import out of the cycle."),
+    ImportFailure.TOO_DEEP: ("the chain of imports is too deep", "Import it from higher up."),
+    ImportFailure.CONTEXT_TOO_LARGE: (
+        "imports have taken the context past ctxline's limit of 64 MiB, so expansion stops here",
+        "Import each file once.",
+    ),
+    ImportFailure.OUTSIDE_PROJECT: ("it lies outside the project", "Move or copy the file in."),
+    ImportFailure.OUTSIDE_START_FOLDER: (
+        "it lies outside the start folder",
+        "It loads on a start higher up, or once outside imports are approved.",
+    ),
+    ImportFailure.REFUSED_EXTENSION: ("files of this type are refused", "Rename it to .md."),
+    ImportFailure.TRAILING_PUNCTUATION: (
+        "the punctuation after it is taken as part of the path",
+        "Put a space after the path.",
+    ),
+    ImportFailure.HOME_NOT_EXPANDED: ("~ is not expanded", "Write a relative path."),
+    ImportFailure.STRAY_BACKTICK: (
+        "an unmatched backtick above makes it count as code",
+        "Close or remove that backtick.",
+    ),
+    ImportFailure.NO_SPACE_BEFORE: ("the @ does not follow white space", "Put a space before it."),
+    ImportFailure.INSIDE_HTML: ("it stands in a block of HTML", "Put a blank line above it."),
+    ImportFailure.NEEDS_DOT_SLASH: ("a path cannot start that way", "Start it with ./ instead."),
+    ImportFailure.AFTER_BOM: ("it directly follows a BOM", "Save the file without a BOM."),
+}
+_SCOPE_FAULTS = {
+    ScopeFault.UNKNOWN_KEY: ('only the key "paths" scopes a rule', 'Rename the key to "paths".'),
+    ScopeFault.INVALID_YAML: ("the front matter is not valid YAML", "Put each pattern in quotes."),
+    ScopeFault.NOT_SCOPABLE: ("only a rule can be scoped", "Move the text to a rules folder."),
+    ScopeFault.NEVER_MATCHES: (
+        "no file can match this pattern",
+        "Write it as a line of a .gitignore, with no ./ in front and no backslashes.",
+    ),
+}
+
+
+def words_for(problem: Problem, root: str) -> Words:
+    return _loss_words(problem, root) if problem.fate else _other_words(problem, root)
+
+
+def _loss_words(problem: Problem, root: str) -> Words:
+    what = _lost_text(problem, root)
+    match problem.cause:
+        case causes.OverLimit(meter):
+            code = Code.DROPPED_PART if problem.fate is DROPPED else Code.TRUNCATED_FILE
+            return Words(code, "lose", what, _usage(meter, problem.path, root), _raise(meter, root))
+        case causes.TakenForFrontMatter():
+            reason = "the file opens with ---, so all up to the next --- is taken for front matter"
+            return Words(Code.TRUNCATED_FILE, "lose", what, reason, "Remove that first line.")
+        case causes.Hidden(by, _, can_import):
+            line = f"@{relative(problem.path, os.path.dirname(by))}"
+            advice = f"Add the line {line} to it." if can_import else "Merge the two."
+            return Words(Code.SHADOWED_FILE, "lose", what, f"{relative(by, root)} hides it", advice)
+        case causes.Misnamed(expected):
+            reason = "it never reads a file with this name in this place"
+            return Words(
+                Code.UNREAD_FILE, "lose", what, reason, f"Move it to {relative(expected, root)}."
+            )
+        case causes.Untrusted(config):
+            advice = f"Mark it as trusted in {relative(config, root)}."
+            return Words(Code.UNREAD_FILE, "lose", what, "the project is not trusted", advice)
+        case causes.SwitchedOff(switch, config):
+            place = f" in {relative(config, root)}" if config else ""
+            return Words(Code.UNREAD_FILE, "skip", what, f"{switch}{place} leaves it out")
+        case causes.Collateral(culprit):
+            reason = f"it is given up along with {relative(culprit, root)}, which cannot be read"
+            return Words(Code.UNREADABLE_FILE, "lose", what, reason, "Repair that file.")
+        case causes.Blocked(hits):
+            reason = f"its scan for prompt injection rejects {_hit(hits, root)}"
+            return Words(Code.BLOCKED_FILE, "lose", what, reason, "Reword or remove that.")
+        case causes.Unreadable(Obstacle.TOO_LARGE, None) if problem.spans:
+            size = problem.spans[0].source.size
+            reason = f"This file is too large to check: it has {size:,} bytes"
+            return Words(
+                Code.UNREADABLE_FILE, "", "", f"{reason}, and ctxline reads {MAX_FILE_BYTES:,}"
+            )
+        case causes.Unreadable() as cause:
+            return Words(Code.UNREADABLE_FILE, "lose", what, *_obstacle(cause, problem.spans))
+    raise ValueError(f"{type(problem.cause).__name__} is not a cause of loss")
+
+
+def _other_words(problem: Problem, root: str) -> Words:
+    match problem.cause:
+        case causes.OverBudget(meter, fixed):
+            size = phrases.amount(fixed, meter.limit.unit.name)
+            reason = f"the parts that are never dropped take {size}, and {_limit(meter)}"
+            rest = f"{phrases.amount(fixed - meter.limit.value, meter.limit.unit.name)} too many"
+            return Words(Code.OVER_BUDGET, "send", rest, reason, _raise(meter, root))
+        case causes.NearLimit(meter):
+            rest = f"a loss, with {phrases.headroom_phrase(meter, root)}"
+            return Words(Code.NEAR_LIMIT, "near", rest, _usage(meter, problem.path, root))
+        case causes.Oversized(meter):
+            reason = (
+                f"The layered context is {phrases.amount(meter.used, meter.limit.unit.name)}, over "
+                f"its default budget of {meter.limit.value:,} "
+                f"({phrases.headroom_phrase(meter, root)})"
+            )
+            advice = "This is size, not loss: no agent here applies that budget."
+            return Words(Code.OVER_BUDGET, "", "", reason, advice)
+        case causes.Garbled(obstacle):
+            lines = phrases.line_ranges(problem.spans) if obstacle is not Obstacle.UTF16 else []
+            rest = f"{phrases.lines_phrase(lines) if lines else 'this file'} garbled"
+            return Words(Code.UNREADABLE_FILE, "get", rest, *_OBSTACLES[obstacle])
+        case causes.BrokenImport(failure):
+            rest = f"the import{_quoted(problem.spans, root)}"
+            return Words(Code.BROKEN_IMPORT, "skip", rest, *_IMPORT_FAILURES[failure])
+        case causes.IgnoredScope(ScopeFault.NEVER_MATCHES as fault):
+            rest = f"for{_quoted(problem.spans, root) or ' this pattern'} in vain"
+            return Words(Code.IGNORED_SCOPE, "wait", rest, *_SCOPE_FAULTS[fault])
+        case causes.IgnoredScope(fault):
+            rest = "this file whatever its scope says"
+            return Words(Code.IGNORED_SCOPE, "send", rest, *_SCOPE_FAULTS[fault])
+        case causes.InvalidConfig(detail, _, obstacle):
+            reason = f"This file cannot be read: {_OBSTACLES[obstacle][0]}. " if obstacle else ""
+            return Words(Code.INVALID_CONFIG, "", "", reason + detail)
+        case causes.AssumedTrust(setting):
+            rest = f"{_lost_text(problem, root)} only if the project is trusted"
+            reason = f"otherwise it passes over {relative(setting.path, root)}"
+            return Words(Code.ASSUMED_TRUST, "get", rest, reason)
+        case causes.Unreadable(obstacle):
+            reason = f"This folder was not searched: {_OBSTACLES[obstacle][0]}"
+            return Words(Code.UNREADABLE_FILE, "", "", reason)
+    raise ValueError(f"{type(problem.cause).__name__} needs a fate")
+
+
+def _lost_text(problem: Problem, root: str) -> str:
+    spans = problem.spans
+    if not spans:
+        return "all of this"
+    source = spans[0].source
+    headings = phrases.headings_phrase(spans, root)
+    before, after = Span(source, 0, spans[0].start), Span(source, spans[-1].end, len(source.text))
+    if len(spans) == 1 and before.is_blank and after.is_blank:
+        return f"all of this file{headings}"
+    if source.obstacle is Obstacle.TOO_LARGE:
+        return f"everything from line {spans[0].lines[0]} on{headings}"
+    return phrases.lines_phrase(phrases.line_ranges(spans)) + headings
+
+
+def _usage(meter: Meter, path: str, root: str) -> str:
+    used = phrases.amount(meter.used, meter.limit.unit.name)
+    paths = [share.path for share in meter.shares]
+    names = {os.path.basename(each) for each in paths}
+    if paths == [path]:
+        over = f" ({-meter.headroom:,} over)" if meter.headroom < 0 else ""
+        return f"this file has {used}, and {_limit(meter)}{over}"
+    count = phrases.spelled(len(paths))
+    if len(paths) < 2:
+        usage = f"its text comes to {used}"
+    elif len(names) == 1:
+        usage = f"the {count} {names.pop()} files on its way total {used}"
+    else:
+        usage = f"its {count} files total {used}"
+    over = f" ({phrases.headroom_phrase(meter, root)})" if meter.headroom < 0 else ""
+    return f"{usage}, and {_limit(meter)}{over}"
+
+
+def _limit(meter: Meter) -> str:
+    return f"its {meter.limit.name} is {meter.limit.value:,}"
+
+
+def _raise(meter: Meter, root: str) -> str:
+    limit = meter.limit
+    if limit.ignored:
+        config = relative(limit.ignored.path, root)
+        return f"The higher limit in {config} counts only once the project is trusted."
+    if limit.raise_at:
+        return f"Shorten the text or raise {limit.raise_at[0].keys[-1]}."
+    return "No setting raises this limit."
+
+
+def _obstacle(cause: causes.Unreadable, spans: tuple[Span, ...]) -> tuple[str, str]:
+    reason, advice = _OBSTACLES[cause.obstacle]
+    if cause.max_bytes is not None and spans:
+        reason = f"it has {spans[0].source.size:,} bytes, and the limit is {cause.max_bytes:,}"
+    elif cause.obstacle is Obstacle.INVALID_UTF8 and spans:
+        source = spans[0].source
+        reason += f" (line {source.line_at(max(source.text.find(chr(0xFFFD)), 0)) + 1})"
+    return reason, advice
+
+
+def _hit(hits: tuple[Span, ...], root: str) -> str:
+    if not hits:
+        return "it"
+    first = hits[0]
+    if len(first.text) == 1:
+        what = f"the invisible character U+{ord(first.text):04X}"
+    else:
+        what = f"the phrase{_quoted(hits, root)}"
+    more = f", and {phrases.counted(len(hits) - 1, 'more place')}" if len(hits) > 1 else ""
+    return f"{what} on line {first.lines[0]}{more}"
+
+
+def _quoted(spans: tuple[Span, ...], root: str) -> str:
+    if not spans or not phrases.may_quote(spans[0].source, root):
+        return ""
+    return f' "{phrases.shortened(" ".join(spans[0].text[:400].split()), 80)}"'

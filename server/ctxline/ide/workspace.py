@@ -1,0 +1,197 @@
+"""A workspace's builds, kept up to date as its files change."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping
+
+from ctxline.files.confined import Confined
+from ctxline.files.overlay import Overlay
+from ctxline.files.paths import is_within
+from ctxline.files.snapshot import Reader, Snapshot
+from ctxline.files.store import PathSets, Store
+from ctxline.files.survey import Survey, is_gitignore
+from ctxline.ide.building import Build, build
+from ctxline.ide.ledger import Ledger
+from ctxline.ide.plan import Plan, Scope, nearest_holding
+from ctxline.model.causes import NearLimit, Oversized
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+from ctxline.model.losses import Problem
+
+_MAX_PREVIEWS = 8
+
+
+class Workspace:
+    """`notice` marks what is out of date, and `step` or `settle` brings it up to date.
+
+    Once settled, it holds exactly what a new workspace would build from the same files.
+    """
+
+    plan: Plan
+    survey: Survey
+
+    def __init__(self, store: Store, env: Mapping[str, str], scope: Scope) -> None:
+        self.root = scope.root
+        self.scope = scope
+        self._store, self._env = store, env
+        if not scope.has_user_files:
+            home = scope.overrides.agent_home
+            repository = nearest_holding(scope.root, ".git") or scope.root
+            store = Confined(store, [repository, *([home] if home else [])])
+            env = {name: env[name] for name in ("HOME", "USERPROFILE") if name in env}
+        self.snapshot = Snapshot(store, env)
+        self.ledger = Ledger()
+        self.stale: dict[Launch, None] = {}
+        self.failures: list[str] = []
+        self._previews: dict[Launch, Build] = {}
+        self._to_rescan: set[str] = set()
+        self._needs_plan = True
+        self._expires = math.inf
+        self._planning: Iterator[None] | None = self._make_plan(None)
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether `plan` is up to date."""
+        return not (self._planning or self._needs_plan or self._to_rescan)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_planned and not self.stale
+
+    @property
+    def has_built_all(self) -> bool:
+        """Whether every launch has a build, if perhaps an old one."""
+        return len(self.ledger.builds) == len(self.plan.launches)
+
+    def notice(self, changes: PathSets, folders: Iterable[str] = ()) -> None:
+        """Takes note of what changed in the store, and of folders whose names may have."""
+        if changes.entries:
+            self.snapshot.nodes.clear()
+        self._to_rescan.update(folders, changes.listings)
+        self._to_rescan.update(os.path.dirname(p) for p in changes.contents if is_gitignore(p))
+        if self._planning or self.plan.files.reads.meets(changes):
+            self._needs_plan |= bool(changes)
+        self.stale.update(dict.fromkeys(self.ledger.affected_by(changes)))
+        self._previews = {k: v for k, v in self._previews.items() if not v.reads.meets(changes)}
+
+    def notice_time(self, now: float) -> bool:
+        """Marks the builds that time alone has outdated. True if there may be any."""
+        if now < self._expires:
+            return False
+        builds = self.ledger.builds
+        self.stale.update({launch: None for launch in builds if builds[launch].expires <= now})
+        later = (each.expires for each in builds.values() if each.expires > now)
+        self._expires = min(later, default=math.inf)
+        self._previews.clear()
+        return True
+
+    def step(self) -> None:
+        """Does one small piece of the outstanding work."""
+        if self._planning:
+            if next(self._planning, self) is self:
+                self._planning = None
+        elif self._to_rescan:
+            folders, self._to_rescan = self._to_rescan, set()
+            self._needs_plan |= self.survey.rescan(self.snapshot.store, folders)
+        elif self._needs_plan:
+            self._planning = self._make_plan(self.plan)
+        elif self.stale:
+            self.rebuild(self.stale.popitem()[0])
+
+    def settle(self, *, plan_only: bool = False) -> Workspace:
+        while not (self.is_planned if plan_only else self.is_settled):
+            self.step()
+        return self
+
+    def rebuild(self, launch: Launch) -> None:
+        self.stale.pop(launch, None)
+        result = self._build(launch)
+        self.ledger.record(launch, result, self._problems_of(launch, result.context))
+
+    def context_for(self, launch: Launch) -> Context:
+        """Any launch's context as of now, checked or not. It waits for no other launch."""
+        self.settle(plan_only=True)
+        if launch in self.stale:
+            self.rebuild(launch)
+        result = self.ledger.builds.get(launch) or self._previews.get(launch)
+        if result is None:
+            result = self._previews[launch] = self._build(launch)
+            if len(self._previews) > _MAX_PREVIEWS:
+                del self._previews[next(iter(self._previews))]
+        return result.context
+
+    def nearest_launches(self, real_path: str) -> list[Launch]:
+        """For each agent, the launch that most plainly reads this file: the shallowest."""
+        nearest: dict[str, Launch] = {}
+        for launch in self.ledger.readers(real_path):
+            rival = nearest.get(launch.agent)
+            if rival is None or launch.order < rival.order:
+                nearest[launch.agent] = launch
+        return list(nearest.values())
+
+    def trial(self, files: Mapping[str, bytes | None]) -> Workspace:
+        """This workspace as it would be with these files written, or with None deleted."""
+        self.settle()
+        overlay = Overlay(self._store)
+        other = Workspace(overlay, self._env, self.scope)
+        other.plan, other.survey, other.ledger = self.plan, self.survey.copy(), self.ledger.copy()
+        other._planning, other._needs_plan = None, False
+        for path, data in files.items():
+            other.notice(overlay.write(path, data))
+        return other.settle()
+
+    def reader(self) -> Reader:
+        """For a look at files that no build depends on."""
+        return Reader(self.snapshot)
+
+    def reads(self) -> Iterator[PathSets]:
+        yield self.plan.files.reads
+        for each in (*self.ledger.builds.values(), *self._previews.values()):
+            yield each.reads
+
+    def contains(self, path: str) -> bool:
+        return is_within(path, self.root)
+
+    def _build(self, launch: Launch) -> Build:
+        result = build(self.snapshot, launch)
+        self._expires = min(self._expires, result.expires)
+        if result.failure:
+            self.failures.append(result.failure)
+        return result
+
+    def _make_plan(self, before: Plan | None) -> Iterator[None]:
+        self._needs_plan = False
+        plan = Plan(Reader(self.snapshot), self.scope)
+        if not before or (before.names, before.settings.exclude) != (
+            plan.names,
+            plan.settings.exclude,
+        ):
+            self.survey = Survey(self.root, plan.names, plan.exclude, self.scope.reach)
+            yield from self.survey.walk(self.snapshot.store)
+        plan.choose_launches(self.survey)
+        self.plan = plan
+        wanted, builds = set(plan.launches), self.ledger.builds
+        for launch in [each for each in builds if each not in wanted]:
+            self.ledger.record(launch, None)
+        is_same = before and (before.near_limit, before.active) == (plan.near_limit, plan.active)
+        self.stale = {
+            launch: None
+            for launch in reversed(plan.launches)
+            if not is_same or launch in self.stale or launch not in builds
+        }
+        problems = plan.problems + (before.problems if before else [])
+        self.ledger.touch_all(problem.path for problem in problems)
+
+    def _problems_of(self, launch: Launch, context: Context) -> Iterator[Problem]:
+        is_active = launch.agent in self.plan.active
+        if is_active:
+            yield from context.problems
+        for meter in context.meters:
+            if not meter.shares:
+                continue
+            if not is_active and meter.headroom < 0 and meter.largest:
+                yield Problem(meter.largest.path, Oversized(meter))
+            elif is_active and 0 <= meter.headroom < self.plan.near_limit * meter.limit.value:
+                yield Problem(meter.next_to_lose or meter.shares[-1].path, NearLimit(meter))

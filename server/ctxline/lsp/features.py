@@ -1,0 +1,15 @@
+"""Puts the server together. A new feature is one module and one line here."""
+
+from __future__ import annotations
+
+from ctxline.lsp import configuration, folders, hover, lifecycle, progress, sync, watching
+from ctxline.lsp.server import Server
+
+_FEATURES = (lifecycle, configuration, folders, sync, watching, progress, hover)
+
+
+def create_server() -> Server:
+    server = Server()
+    for feature in _FEATURES:
+        feature.register(server)
+    return server

@@ -1,0 +1,121 @@
+"""Brings the session up to date in short slices, so that no keystroke waits for other files."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from ctxline.ide.session import Session
+from ctxline.lsp.diagnostics import Publisher
+
+_log = logging.getLogger(__name__)
+_SLICE_SECONDS = 0.001
+_FEW_LAUNCHES = 4
+
+
+class Scheduler:
+    def __init__(self, session: Session, publisher: Publisher) -> None:
+        self._session = session
+        self._publisher = publisher
+        self._edited: dict[str, None] = {}
+        self._is_due = False
+        self._waiters: list[asyncio.Future[None]] = []
+        self._state: object = None
+        self.is_paused: Callable[[], bool] = lambda: False
+        self.on_busy: list[Callable[[], None]] = []
+        """Called after each slice that leaves work."""
+        self.on_changed: list[Callable[[], None]] = []
+        """Called when all is rebuilt after a change."""
+        self.on_idle: list[Callable[[], None]] = []
+        """Called when all is rebuilt and published."""
+
+    @property
+    def is_settled(self) -> bool:
+        return all(each.is_settled for each in self._session.workspaces.values())
+
+    def wake(self, edited: str | None = None) -> None:
+        """Schedules the outstanding work. The `edited` file's diagnostics go out first."""
+        if edited:
+            self._edited[edited] = None
+        if not self._is_due:
+            self._is_due = True
+            asyncio.get_running_loop().call_soon(self._work)
+
+    async def settled(self) -> None:
+        """For a request that needs every launch. Edits are still served meanwhile."""
+        while not self.is_settled:
+            self._waiters.append(asyncio.get_running_loop().create_future())
+            self.wake()
+            await self._waiters[-1]
+
+    def _work(self) -> None:
+        self._is_due = False
+        if self.is_paused():
+            asyncio.get_running_loop().call_later(0.1, self.wake)
+            return
+        deadline = time.perf_counter() + _SLICE_SECONDS
+        try:
+            is_done = self._serve_edits(deadline) and self._rebuild(deadline)
+            is_done = is_done and self._publish(deadline)
+        except Exception:
+            _log.exception("Could not bring the diagnostics up to date")
+            asyncio.get_running_loop().call_later(1, self.wake)
+            return
+        for listener in self.on_idle if is_done else self.on_busy:
+            listener()
+        if not is_done:
+            self.wake()
+
+    def _serve_edits(self, deadline: float) -> bool:
+        workspaces = self._session.workspaces.values()
+        for workspace in workspaces:
+            while not workspace.is_planned:
+                workspace.step()
+                if time.perf_counter() > deadline:
+                    return False
+        # Until a new launch is built, nobody knows whether it reads the edited file.
+        if all(each.has_built_all for each in workspaces):
+            for path in list(self._edited):
+                for workspace in workspaces:
+                    if len(workspace.stale) <= _FEW_LAUNCHES:
+                        workspace.settle()
+                    else:
+                        for launch in workspace.nearest_launches(self._session.real(path)):
+                            workspace.context_for(launch)
+                self._publish_edited(path)
+        return True
+
+    def _publish_edited(self, path: str) -> None:
+        del self._edited[path]
+        self._publisher.publish(path, always=True)
+
+    def _rebuild(self, deadline: float) -> bool:
+        for workspace in self._session.workspaces.values():
+            while not workspace.is_settled:
+                if time.perf_counter() > deadline:
+                    return False
+                workspace.step()
+            while workspace.failures:
+                _log.error("A profile failed:\n%s", workspace.failures.pop())
+        for path in list(self._edited):
+            self._publish_edited(path)
+        while self._waiters:
+            if not (waiter := self._waiters.pop()).done():
+                waiter.set_result(None)
+        state = self._session.revision, [each.plan for each in self._session.workspaces.values()]
+        if state != self._state:
+            self._state = state
+            for listener in self.on_changed:
+                listener()
+        return True
+
+    def _publish(self, deadline: float) -> bool:
+        publisher = self._publisher
+        publisher.collect()
+        while publisher.pending:
+            publisher.publish(publisher.pending.pop())
+            if time.perf_counter() > deadline:
+                break
+        return not publisher.pending
