@@ -6,6 +6,9 @@ from ctxline._version import __version__ as __version__
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from ctxline.api.context import AgentContext
+    from ctxline.api.part import Part
+    from ctxline.api.reports import Dropped, Rendering, Skipped
     from ctxline.task.dependencies import Dependencies
     from ctxline.task.notes import Notes, NotesError
     from ctxline.task.notes_file import NotesFile
@@ -13,6 +16,9 @@ if TYPE_CHECKING:
     from ctxline.task.views import AgentContextView, ContextPolicy, Ctx, StepPointer
 else:
     _MODULES = {
+        "api.context": ("AgentContext",),
+        "api.part": ("Part",),
+        "api.reports": ("Dropped", "Rendering", "Skipped"),
         "task.dependencies": ("Dependencies",),
         "task.notes": ("Notes", "NotesError"),
         "task.notes_file": ("NotesFile",),
@@ -33,13 +39,18 @@ else:
 
 
 __all__ = [
+    "AgentContext",
     "AgentContextView",
     "ContextPolicy",
     "Ctx",
     "Dependencies",
+    "Dropped",
     "Notes",
     "NotesError",
     "NotesFile",
+    "Part",
+    "Rendering",
     "ResumableState",
+    "Skipped",
     "StepPointer",
 ]

@@ -17,6 +17,8 @@ _COMMANDS = {
     "show": "show each layer's size and fate, and the headroom",
     "render": "print the text that reaches the model",
     "explain": "say which agents get a file or a line, and why",
+    "plan": "print a planning view: what matters to a goal",
+    "notes": "set, get, list or delete the notes that last between runs",
     "agents": "list the profiles, and why each is on or off here",
     "serve": "run the language server on stdio",
 }
@@ -25,6 +27,7 @@ examples:
   ctxline check                        every loss, from every start folder
   ctxline show --agent codex api       the budget of Codex, started in api/
   ctxline render --budget 4000         the layered message, fitted to 4,000 tokens
+  ctxline render --goal "fix CI"       the same, with the sections that matter to a task
   ctxline explain AGENTS.md:120        who sees this line?
 
 Run "ctxline COMMAND --help" for a command's options."""

@@ -32,6 +32,10 @@ def add_launch_flags(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help=f"use this profile in place of detection: {', '.join(PROFILES)}",
     )
+    add_layered_flags(parser)
+
+
+def add_layered_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--budget", type=_budget, metavar="N", help="the token budget of layered and sgr-agent"
     )

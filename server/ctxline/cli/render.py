@@ -6,13 +6,15 @@ import argparse
 import os
 import sys
 
-from ctxline.cli import options
+from ctxline.cli import options, task_flags
 from ctxline.cli.terminal import CannotRun, write_exactly
 from ctxline.ide.phrases import printable
 
 EXAMPLES = """\
 examples:
   ctxline render --budget 4000
+  ctxline render --role reviewer --task task.json
+  ctxline render --goal "add a database migration"
   ctxline render --agent codex api
   ctxline render --agent claude-code --touch src/app.py"""
 
@@ -20,21 +22,26 @@ examples:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_folder(parser)
     options.add_launch_flags(parser)
+    task_flags.add_to(parser)
     parser.add_argument("--touch", metavar="FILE", help="add what loads when it reads this file")
 
 
 def run(flags: argparse.Namespace) -> int:
     if len(set(flags.agent or ())) > 1:
         raise CannotRun("render takes one --agent")
+    task_flags.choose_layered(flags)
     folder = options.existing_folder(flags.folder)
     scope = options.scope_for(flags, folder, needs_survey=not flags.agent)
     workspace = options.open_workspace(scope, plan_only=True)
     options.mention_bad_settings(workspace)
     launch = workspace.plan.launch_in(workspace.plan.default_agent, folder)
+    launch = task_flags.applied(flags, launch)
     if flags.touch:
         launch = launch._replace(touch=os.path.abspath(flags.touch))
-    message = workspace.context_for(launch).message
+    context = workspace.context_for(launch)
     options.raise_failures(workspace)
+    task_flags.mention_bad_notes(context, workspace.root)
+    message = context.message
     if sys.stdout.isatty():  # A pipe gets the exact text; a terminal must not obey it.
         lines = message.replace("\r\n", "\n").split("\n")
         message = "\n".join(printable(line.expandtabs()) for line in lines)

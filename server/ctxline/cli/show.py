@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from ctxline.cli import options, terminal
+from ctxline.cli import options, task_flags, terminal
 from ctxline.cli.terminal import BOLD, DIM, GREEN, RED, YELLOW, styled
 from ctxline.files.paths import is_within, relative
 from ctxline.ide import phrases
@@ -21,6 +21,7 @@ EXAMPLES = """\
 examples:
   ctxline show
   ctxline show --budget 4000
+  ctxline show --role reviewer
   ctxline show --agent codex api"""
 
 _BAR_CELLS = 40
@@ -38,9 +39,11 @@ _CELLS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_folder(parser)
     options.add_launch_flags(parser)
+    task_flags.add_to(parser)
 
 
 def run(flags: argparse.Namespace) -> int:
+    task_flags.choose_layered(flags)
     folder = options.existing_folder(flags.folder)
     workspace = options.open_workspace(options.scope_for(flags, folder))
     options.mention_bad_settings(workspace)
@@ -51,9 +54,12 @@ def run(flags: argparse.Namespace) -> int:
         for launch in sorted(starts, key=lambda each: each.place) or [
             plan.launch_in(agent, folder)
         ]:
-            lines += _launch_lines(launch, workspace.context_for(launch))
+            context = workspace.context_for(task_flags.applied(flags, launch))
+            task_flags.mention_bad_notes(context, workspace.root)
+            lines += _launch_lines(launch, context)
     options.raise_failures(workspace)
-    terminal.write_lines([*lines, *_file_table(workspace)])
+    # The table is of the launches that are checked, which have no role, task or goal.
+    terminal.write_lines(lines + ([] if task_flags.are_given(flags) else _file_table(workspace)))
     return 0
 
 

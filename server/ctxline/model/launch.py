@@ -6,6 +6,25 @@ from typing import NamedTuple
 
 from ctxline.model.limits import Setting
 
+TEXT_FIELDS = ("project_root", "work_dir", "run_id", "project_name_alias")
+OPTIONAL_FIELDS = (*TEXT_FIELDS, "task_metadata")
+"""The fields of a task that a role's policy can hide, beside its extra ones."""
+
+
+class Role(NamedTuple):
+    """A `[roles.NAME]` table of ctxline.toml."""
+
+    name: str
+    include: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+    steps: tuple[str, ...] | None = None
+    steps_exclude: tuple[str, ...] = ()
+    defaults: str = "{}"
+    """As JSON, because a launch must be hashable."""
+    budget: int | None = None
+    fault: str = ""
+    """Why it cannot be used. Half a policy would show too much, so none of it is."""
+
 
 class Options(NamedTuple):
     """What ctxline's own settings add to a launch."""
@@ -15,7 +34,14 @@ class Options(NamedTuple):
     agent_home: str | None = None
     budget: int | None = None
     budget_set_by: Setting | None = None
+    tokenizer: str | None = None
+    roles: tuple[Role, ...] = ()
     role: str | None = None
+    """The name of one of `roles`."""
+    task: str | None = None
+    """The absolute path of a file with a view's JSON."""
+    task_json: str | None = None
+    """That JSON, if it has been read already."""
     goal: str | None = None
 
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
+
+from ctxline.model.launch import Role
 
 FILE_NAME = "ctxline.toml"
 DEFAULT_NEAR_LIMIT = 0.1
@@ -24,7 +27,13 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] | None = None
     ignore: tuple[Ignore, ...] | None = None
     near_limit: float | None = None
+    tokenizer: str | None = None
+    roles: tuple[Role, ...] | None = None
 
     def over(self, weaker: Settings) -> Settings:
         pairs = zip(self, weaker, strict=True)
         return Settings._make(theirs if mine is None else mine for mine, theirs in pairs)
+
+
+def notes_path(root: str) -> str:
+    return os.path.join(root, ".ctxline", "notes.json")

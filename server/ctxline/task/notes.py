@@ -1,6 +1,5 @@
 """Small memories of a session, of which a prompt names only the keys."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 
 _XML_ESCAPES = {
@@ -28,6 +27,16 @@ class Notes:
     def delete(self, key: str) -> bool:
         """Whether there was such a note."""
         return key in self._read() and self._change(lambda old: old.pop(key, None)) is not None
+
+    def replace_all(self, entries: Mapping[str, str]) -> None:
+        """Hold these notes and no others, in one step."""
+        checked = Notes(entries)._entries
+
+        def replace(old: dict[str, str]) -> None:
+            old.clear()
+            old.update(checked)
+
+        self._change(replace)
 
     def list_all(self) -> list[tuple[str, str]]:
         """Each key with its value, sorted by key."""
@@ -60,10 +69,6 @@ class NotesError(Exception):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.detail}"
-
-
-def notes_path(workspace: str) -> str:
-    return os.path.join(workspace, ".ctxline", "notes.json")
 
 
 def name_keys(keys: Iterable[str]) -> str | None:

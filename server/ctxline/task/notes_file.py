@@ -11,7 +11,8 @@ from ctxline.files.disk import Disk
 from ctxline.files.snapshot import Reader, Snapshot
 from ctxline.files.store import MISSING
 from ctxline.model.limits import MAX_FILE_BYTES
-from ctxline.task.notes import Notes, NotesError, notes_path
+from ctxline.settings.values import notes_path
+from ctxline.task.notes import Notes, NotesError
 
 _VERSION = 1
 _LOCK_SECONDS = 60

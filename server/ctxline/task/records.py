@@ -22,7 +22,7 @@ class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, validate_assignment=True, defer_build=True)
 
     def to_json(self) -> str:
-        return self.model_dump_json()
+        return without_controls(self.model_dump_json())
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -43,7 +43,12 @@ class Record(BaseModel):
 def compact_json(value: JsonValue) -> str:
     """One line with no spaces, keys sorted at every level, and other scripts left readable."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
-    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+    return without_controls(text)
+
+
+def without_controls(json_text: str) -> str:
+    """The same JSON, safe to put on one line or on a terminal."""
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", json_text)
 
 
 def _field(location: tuple[int | str, ...]) -> str:

@@ -17,10 +17,9 @@ from pydantic import (
     model_serializer,
 )
 
+from ctxline.model.launch import OPTIONAL_FIELDS, TEXT_FIELDS
 from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Record, compact_json
 
-_TEXT_FIELDS = ("project_root", "work_dir", "run_id", "project_name_alias")
-_OPTIONAL_FIELDS = (*_TEXT_FIELDS, "task_metadata")
 _STORED_VIEW_KEY = "agent_context"
 _STEP_DEFAULTS_KEY = "step_ctx"
 _BREAKS_A_LINE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
@@ -92,7 +91,7 @@ class AgentContextView(Record):
     def from_ctx(cls, ctx: Ctx) -> Self:
         """The unfiltered view. A text field that holds anything but text counts as absent."""
         runtime = ctx.meta.runtime
-        texts = {name: runtime[name] for name in _TEXT_FIELDS if isinstance(runtime.get(name), str)}
+        texts = {name: runtime[name] for name in TEXT_FIELDS if isinstance(runtime.get(name), str)}
         identity = ctx.model_dump(exclude={"meta"})
         view = cls.model_validate(
             identity | texts | {"task_metadata": runtime.get("task_metadata")}
@@ -127,7 +126,7 @@ class AgentContextView(Record):
         for key, value in defaults.items():
             runtime.setdefault(key, value)
         view = cls.from_ctx(ctx)
-        view.extra = {key: defaults[key] for key in defaults if key not in _OPTIONAL_FIELDS}
+        view.extra = {key: defaults[key] for key in defaults if key not in OPTIONAL_FIELDS}
         view = view.apply_policy(agent_policy or global_policy or ContextPolicy())
         runtime[_STORED_VIEW_KEY] = view.model_dump(mode="json")
         return view
@@ -136,7 +135,7 @@ class AgentContextView(Record):
         """A copy in which `defaults` fill the absent fields. Their other keys go to `extra`."""
         view = self.model_copy(deep=True)
         for key, value in defaults.items():
-            if key not in _OPTIONAL_FIELDS:
+            if key not in OPTIONAL_FIELDS:
                 view.extra.setdefault(key, value)
             elif getattr(view, key) is None:
                 setattr(view, key, value)
@@ -150,7 +149,7 @@ class AgentContextView(Record):
 
     def apply_policy(self, policy: ContextPolicy) -> Self:
         """A copy without the fields and `extra` keys that `policy` hides. `steps` is untouched."""
-        hidden = {name: None for name in _OPTIONAL_FIELDS if not policy.allows(name)}
+        hidden = {name: None for name in OPTIONAL_FIELDS if not policy.allows(name)}
         view = self.model_copy(update=hidden, deep=True)
         view.extra = {key: value for key, value in view.extra.items() if policy.allows(key)}
         view._metadata_is_null &= policy.allows("task_metadata")

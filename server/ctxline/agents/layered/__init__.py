@@ -9,13 +9,14 @@ from ctxline.files.paths import child, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
+from ctxline.settings.values import notes_path
 
 ID = "layered"
 
 
 def _detect(scene: Scene) -> str | None:
-    if scene.options.budget is not None:
-        return "a budget is set"
+    if reason := _why_asked_for(scene):
+        return reason
     if scene.options.agent_home is not None:
         return "an agent home is set"
     for home in _unowned_homes(scene):
@@ -27,9 +28,23 @@ def _detect(scene: Scene) -> str | None:
 
 
 def _launches(scene: Scene) -> list[Launch]:
-    is_asked_for = not scene.is_detecting or scene.options.budget is not None
+    is_asked_for = not scene.is_detecting or _why_asked_for(scene)
     homes = [] if is_asked_for else _unowned_homes(scene)
     return agent_home.launches_for(ID, scene, homes or agent_home.homes_in(scene))
+
+
+def _why_asked_for(scene: Scene) -> str | None:
+    """Signs that only this profile can explain, whoever else uses the agent home."""
+    if scene.options.budget is not None:
+        return "a budget is set"
+    if scene.options.tokenizer is not None:
+        return "a tokenizer is set"
+    if scene.options.roles:
+        return "roles are set"
+    notes = notes_path(scene.root)
+    if scene.files.exists(notes) or scene.files.look(notes).is_link:
+        return relative(notes, scene.root)
+    return None
 
 
 def _unowned_homes(scene: Scene) -> list[str]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 
 from ctxline.agents.layered.loading import NEVER_DROPPED, Loader, TieredPart
+from ctxline.agents.layered.tokens import caveat_for, unit_for
 from ctxline.files.paths import child
 from ctxline.files.snapshot import Reader
 from ctxline.model.causes import OverBudget, OverLimit
@@ -13,58 +15,95 @@ from ctxline.model.launch import Launch, Options
 from ctxline.model.limits import Limit, Meter, Setting, Share
 from ctxline.model.losses import Problem
 from ctxline.model.passage import DROPPED, Passage
-from ctxline.model.units import ESTIMATED_TOKENS, Unit, tokens_for
+from ctxline.model.units import Unit
 from ctxline.settings.values import FILE_NAME
 
 DEFAULT_BUDGET = 8000
 _SEPARATOR = "\n\n"
 
+Shrink = Callable[[Sequence[TieredPart], Meter], list[Passage]]
+"""Given parts that are over a limit, returns each one's message with some text lost."""
+
 
 def build(files: Reader, launch: Launch) -> Context:
-    options = launch.options
+    """The files alone. `task.composing` adds a role, notes and a goal."""
+    loader = load(files, launch)
+    return fit(loader.parts, limit_of(launch.options), loader=loader)
+
+
+def load(files: Reader, launch: Launch) -> Loader:
     loader = Loader(files)
-    loader.load_home(options.agent_home or launch.folder)
-    loader.load_project(launch.folder, boundary=options.root)
+    loader.load_home(launch.options.agent_home or launch.folder)
+    loader.load_project(launch.folder, boundary=launch.options.root)
+    return loader
+
+
+def limit_of(options: Options) -> Limit:
     budget = DEFAULT_BUDGET if options.budget is None else options.budget
-    layers, meter, problems = fit(loader.parts, budget_limit(budget, ESTIMATED_TOKENS, options))
+    return budget_limit(budget, unit_for(options.tokenizer), options)
+
+
+def budget_limit(budget: int, unit: Unit, options: Options) -> Limit:
+    setting = options.budget_set_by or Setting(child(options.root, FILE_NAME), ("budget",))
+    return Limit(budget, unit, "budget", options.budget_set_by, raise_at=(setting,))
+
+
+def fit(
+    parts: Sequence[TieredPart],
+    limit: Limit,
+    shrink: Shrink | None = None,
+    loader: Loader | None = None,
+) -> Context:
+    """The context that `parts` make under `limit`, with all that `loader` met on the way."""
+    measure = limit.unit.measure
+    bodies = [part.message for part in parts]
+    sizes = [measure(body.text) for body in bodies]
+    shares = (Share(part.path, size) for part, size in zip(parts, sizes, strict=True) if part.path)
+    first_to_go = next((parts[index].path for index in _dropping_order(parts)), None)
+    whole = joined(bodies)
+    meter = Meter(limit, measure(whole), tuple(shares), first_to_go, caveat_for(limit.unit, whole))
+    if meter.headroom < 0:
+        bodies = (shrink or _drop_by_tier)(parts, meter)
+    layers = [
+        Layer(part.label, part.path, body, size, measure(body.text))
+        for part, body, size in zip(parts, bodies, sizes, strict=True)
+    ]
+    problems = []
+    if meter.headroom < 0 and (left := measure(joined(bodies))) > limit.value:
+        fixed = [(layer.size, layer.path) for layer in layers if layer.cost and layer.path]
+        if fixed:
+            _, largest = max(fixed, key=lambda each: each[0])
+            problems.append(Problem(largest, OverBudget(meter, left)))
     return Context(
-        ESTIMATED_TOKENS,
-        layers + loader.skipped,
+        limit.unit,
+        layers + (loader.skipped if loader else []),
         meters=[meter],
-        problems=problems + loader.problems,
-        imports=loader.imports,
+        problems=problems + (loader.problems if loader else []),
+        imports=loader.imports if loader else (),
         separator=_SEPARATOR,
     )
 
 
-def budget_limit(budget: int, unit: Unit, options: Options) -> Limit:
-    setting = Setting(child(options.root, FILE_NAME), ("budget",))
-    return Limit(budget, unit, "budget", options.budget_set_by, raise_at=(setting,))
+def joined(bodies: Iterable[Passage]) -> str:
+    return _SEPARATOR.join(body.text for body in bodies if body.text)
 
 
-def fit(parts: Sequence[TieredPart], limit: Limit) -> tuple[list[Layer], Meter, list[Problem]]:
+def _dropping_order(parts: Sequence[TieredPart]) -> list[int]:
+    droppable = (index for index, part in enumerate(parts) if part.tier < NEVER_DROPPED)
+    return sorted(droppable, key=lambda index: (parts[index].tier, -index))
+
+
+def _drop_by_tier(parts: Sequence[TieredPart], meter: Meter) -> list[Passage]:
     """Within a tier the last loaded goes first. Nothing is put back, and the order stays."""
-    bodies = [Passage.own(f"## {part.label}\n") + part.body for part in parts]
-    lengths = [len(body.text) for body in bodies]
-    left = sum(lengths) + len(_SEPARATOR) * (len(parts) - 1)
-    droppable = [index for index, part in enumerate(parts) if part.tier < NEVER_DROPPED]
-    droppable.sort(key=lambda index: (parts[index].tier, -index))
-    sizes = [tokens_for(length) for length in lengths]
-    shares = tuple(
-        Share(part.path, size) for part, size in zip(parts, sizes, strict=True) if part.path
-    )
-    meter = Meter(limit, tokens_for(left), shares, parts[droppable[0]].path if droppable else None)
-    for index in droppable:
-        if tokens_for(left) <= limit.value:
-            break
+    bodies = [part.message for part in parts]
+    order = _dropping_order(parts)
+
+    # Real tokens do not add up, so what is left is measured whole.
+    def fits_without(count: int) -> bool:
+        gone = set(order[:count])
+        left = joined(body for index, body in enumerate(bodies) if index not in gone)
+        return meter.limit.unit.measure(left) <= meter.limit.value
+
+    for index in order[: bisect_left(range(len(order)), True, key=fits_without)]:
         bodies[index] = bodies[index].lose(DROPPED, OverLimit(meter))
-        left -= lengths[index] + len(_SEPARATOR)
-    layers = [
-        Layer(part.label, part.path, body, size, size if body.text else 0)
-        for part, body, size in zip(parts, bodies, sizes, strict=True)
-    ]
-    fixed = [layer for layer in layers if layer.cost and layer.path]
-    largest = max(fixed, key=lambda layer: layer.size, default=None)
-    if tokens_for(left) > limit.value and largest and largest.path:
-        return layers, meter, [Problem(largest.path, OverBudget(meter, tokens_for(left)))]
-    return layers, meter, []
+    return bodies

@@ -38,6 +38,15 @@ class TieredPart(NamedTuple):
     path: str | None
     body: Passage
     """Trimmed, and without its heading."""
+    has_heading: bool = True
+
+    @property
+    def heading(self) -> str:
+        return f"## {self.label}\n" if self.has_heading else ""
+
+    @property
+    def message(self) -> Passage:
+        return Passage.own(self.heading) + self.body
 
 
 class Loader:

@@ -107,7 +107,7 @@ def _prose(content: JsonValue) -> str:
     if isinstance(content, dict | list):
         values: Iterable[JsonValue] = content.values() if isinstance(content, dict) else content
         return "\n".join(map(_prose, values))
-    return "" if content is None else str(content)
+    return "" if content is None or isinstance(content, bool) else str(content)
 
 
 def _time(event: EventRef) -> datetime:

@@ -1,0 +1,82 @@
+"""Reads a home, a project or a workspace from the disk, and reads it again later."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ctxline.agents import agent_home, layered
+from ctxline.agents.layered import budget
+from ctxline.agents.layered.loading import Loader
+from ctxline.agents.profile import Scene
+from ctxline.agents.registry import PROFILES
+from ctxline.api.part import Part, loaded
+from ctxline.api.reports import Skipped, skipped_for
+from ctxline.files.disk import Disk
+from ctxline.files.ignoring import IgnoreRules
+from ctxline.files.repository import nearest_with
+from ctxline.files.snapshot import Reader, Snapshot
+from ctxline.model.launch import Options
+from ctxline.model.limits import Limit
+from ctxline.model.units import ESTIMATED_TOKENS
+from ctxline.settings.file import read_settings
+from ctxline.settings.options import options_for
+from ctxline.settings.values import FILE_NAME, Settings
+
+Kind = Literal["home", "project", "workspace"]
+
+
+class Loaded(NamedTuple):
+    kind: Kind
+    folder: str
+    parts: tuple[Part, ...]
+    skipped: tuple[Skipped, ...]
+    options: Options | None
+    """A workspace's settings."""
+
+
+def load(kind: Kind, folder: str | os.PathLike[str]) -> Loaded:
+    files = Reader(Snapshot(Disk(), os.environ))
+    folder = os.path.abspath(folder)
+    real = files.real(folder)
+    loader, options = Loader(files), None
+    if kind == "home":
+        loader.load_home(real)
+    elif kind == "project":
+        loader.load_project(real, boundary=real)
+    else:
+        loader, options = _load_workspace(files, real)
+    context = budget.fit(loader.parts, Limit(sys.maxsize, ESTIMATED_TOKENS), loader=loader)
+    skipped = tuple(map(skipped_for, context.problems))
+    return Loaded(kind, folder, tuple(map(loaded, loader.parts)), skipped, options)
+
+
+def refreshed(parts: Iterable[tuple[str, str]], old: Loaded, new: Loaded) -> list[tuple[str, str]]:
+    """`parts`, with those of `old` as they are in `new`.
+
+    What a program added, removed or moved stays so. A new file follows the one loaded before it.
+    """
+    old_paths = {id(part): part.path for part in old.parts}
+    fresh = {part.path: part for part in new.parts}
+    result = [
+        fresh[old_paths[id(part)]] if id(part) in old_paths else part
+        for part in parts
+        if id(part) not in old_paths or old_paths[id(part)] in fresh
+    ]
+    places = (index for index, part in enumerate(result) if any(part is p for p in new.parts))
+    place = next(places, len(result))
+    for part in new.parts:
+        if part.path not in old_paths.values():
+            result.insert(place, part)
+        place = next((index + 1 for index, each in enumerate(result) if each is part), place)
+    return result
+
+
+def _load_workspace(files: Reader, folder: str) -> tuple[Loader, Options]:
+    root = nearest_with(files, folder, (FILE_NAME, ".git")) or folder
+    settings, mistakes = read_settings(files, root, PROFILES)
+    options, problems = options_for(files, root, settings, Settings())
+    scene = Scene(files, options, {}, IgnoreRules(settings.exclude or ()), (), is_detecting=False)
+    loader = budget.load(files, agent_home.launch_in(layered.ID, scene, folder))
+    loader.problems += mistakes + problems
+    return loader, options

@@ -1,0 +1,85 @@
+"""--role, --task and --goal, which belong to the layered profile."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from ctxline.agents import layered
+from ctxline.cli.terminal import CannotRun, complain
+from ctxline.files.decoding import normalised
+from ctxline.files.disk import Disk
+from ctxline.files.paths import relative
+from ctxline.files.snapshot import Reader, Snapshot
+from ctxline.model.causes import InvalidConfig
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch, Options
+from ctxline.model.limits import MAX_FILE_BYTES
+from ctxline.settings.values import notes_path
+
+
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--role", metavar="NAME", help="a [roles.NAME] table of ctxline.toml")
+    parser.add_argument("--task", metavar="FILE", help="a task's view, as JSON; - for stdin")
+    parser.add_argument(
+        "--goal", type=goal, metavar="TEXT", help="fill the budget with what matters to this task"
+    )
+
+
+def goal(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the goal is empty: say what the task is")
+    return os.fsencode(text).decode(errors="replace")
+
+
+def are_given(flags: argparse.Namespace) -> bool:
+    return (flags.role, flags.task, flags.goal) != (None, None, None)
+
+
+def choose_layered(flags: argparse.Namespace) -> None:
+    """Checks the flags before any workspace is opened, and reads the task."""
+    flags.task_json = None if flags.task is None else _read_task(flags.task)
+    if are_given(flags):
+        if other := next((agent for agent in flags.agent or () if agent != layered.ID), None):
+            raise CannotRun(f"--role, --task and --goal belong to the layered profile, not {other}")
+        flags.agent = [layered.ID]
+
+
+def applied(flags: argparse.Namespace, launch: Launch) -> Launch:
+    if not are_given(flags):
+        return launch
+    if flags.role is not None:
+        from ctxline.task.roles import role_named
+
+        try:
+            role_named(flags.role, launch.options.roles)
+        except ValueError as error:
+            raise CannotRun(str(error)) from None
+    path = None if flags.task in (None, "-") else os.path.abspath(flags.task)
+    chosen = {"role": flags.role, "task": path, "task_json": flags.task_json, "goal": flags.goal}
+    return launch._replace(options=launch.options._replace(**chosen))
+
+
+def mention_bad_notes(context: Context, root: str) -> None:
+    for path, cause, _, _ in context.problems:
+        if isinstance(cause, InvalidConfig) and path == notes_path(root):
+            complain(f"{relative(path, root)}:{cause.line}: {cause.detail}")
+
+
+def _read_task(name: str) -> str:
+    """The task is named on purpose, so it is read even where --no-user-files would hide it."""
+    from ctxline.task.roles import task_of
+
+    options = Options(os.sep, task=os.path.abspath(name))
+    if name == "-":
+        text, obstacle, _ = normalised(sys.stdin.buffer.read(MAX_FILE_BYTES))
+        if obstacle:
+            raise CannotRun("the task on stdin is not valid UTF-8")
+        options = options._replace(task_json=text)
+    try:
+        task = task_of(Reader(Snapshot(Disk(), os.environ)), options)
+    except ValueError as error:
+        raise CannotRun(f"{'stdin' if name == '-' else name}: {error}") from None
+    assert task is not None
+    return task.to_json()

@@ -1,0 +1,128 @@
+"""Roles, a goal's choices and planning views for a workspace, as plain data.
+
+Each function loads what it needs, so that a server whose user wants none of them pays nothing.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxline.files.paths import relative
+from ctxline.ide import phrases
+from ctxline.ide.wording import words_for
+from ctxline.ide.workspace import Workspace
+from ctxline.model.codes import Code
+from ctxline.model.launch import OPTIONAL_FIELDS, Launch
+from ctxline.model.source import Span
+from ctxline.task.composing import gather
+
+if TYPE_CHECKING:
+    from ctxline.task.planning.view import PlanningView
+
+_BLOCKING = (Code.INVALID_CONFIG, Code.UNREADABLE_FILE, Code.BROKEN_IMPORT, Code.OVER_BUDGET)
+
+
+class RoleSummary(NamedTuple):
+    name: str
+    budget: int | None
+    """Its own, if it has one."""
+    hidden: tuple[str, ...]
+    """The fields that its policy hides, of all that the settings know."""
+    hides_other_fields: bool
+    """It has an `include` list, so it also hides any extra field that is not on it."""
+    fault: str
+    """Why it cannot be used; empty if it can."""
+
+
+class SectionChoice(NamedTuple):
+    label: str
+    """Its part's."""
+    title: str
+    """The headings that lead to it. The pieces of a long section share theirs."""
+    span: Span
+    tokens: int
+    is_kept: bool
+    reason: str
+    """Such as "matches refund, card" or "no match, and no room"."""
+
+
+def roles_of(workspace: Workspace) -> list[RoleSummary]:
+    """In the order of ctxline.toml, with those that cannot be used last."""
+    roles = workspace.settle(plan_only=True).plan.settings.roles or ()
+    if not roles:
+        return []
+    from ctxline.task.roles import policy_of
+
+    named = (
+        name
+        for role in roles
+        for name in (*json.loads(role.defaults), *(role.include or ()), *role.exclude)
+    )
+    fields = dict.fromkeys([*OPTIONAL_FIELDS, *named])
+    return [
+        RoleSummary(
+            role.name,
+            role.budget,
+            tuple(field for field in fields if not policy_of(role).allows(field)),
+            role.include is not None,
+            role.fault,
+        )
+        for role in roles
+    ]
+
+
+def choices_for(workspace: Workspace, launch: Launch) -> list[SectionChoice]:
+    """Each section of a layered launch's files, in the order sent. Empty without a goal."""
+    goal = launch.options.goal
+    if not (goal and goal.strip()):
+        return []
+    from ctxline.task.ranking import Goal
+    from ctxline.task.selection import Selection
+
+    parts, limit, _ = gather(workspace.reader(), launch)
+    choices = Selection(parts, limit, Goal(goal)).choices()
+    return [
+        SectionChoice(part.label, section.title, section.span, tokens, is_kept, reason)
+        for part, section, tokens, is_kept, _, reason in choices
+        if section.span
+    ]
+
+
+def planning_view_for(workspace: Workspace, launch: Launch) -> PlanningView:
+    """The view for a layered launch's goal, within its budget. Raises ValueError without a goal."""
+    from ctxline.task.planning.builder import build_planning_view
+    from ctxline.task.planning.view import AnomalyRef, Blocker, PlanningBudget
+    from ctxline.task.planning.workspace import state_of
+
+    files = workspace.reader()
+    _, limit, loader = gather(files, launch)
+    state = state_of(files, loader.parts, workspace.root)
+    for code, description in _findings(workspace, launch):
+        if code in _BLOCKING:
+            state.blockers.append(Blocker(kind=code, description=description))
+        else:
+            state.anomalies.append(AnomalyRef(kind=code, description=description))
+    budget = PlanningBudget.default(max_tokens=min(limit.value, 2**32 - 1))
+    return build_planning_view(launch.options.goal or "", state, budget)
+
+
+def _findings(workspace: Workspace, launch: Launch) -> Iterator[tuple[str, str]]:
+    """The code and description of each finding of the launch without its goal."""
+    context = workspace.context_for(launch._replace(options=launch.options._replace(goal=None)))
+    dropped = []
+    for problem in (*workspace.plan.problems, *context.problems):
+        words = words_for(problem, workspace.root)
+        name = relative(problem.path, workspace.root)
+        if workspace.plan.is_ignored(words.code, problem.path):
+            continue
+        if words.code is Code.DROPPED_PART:
+            dropped.append(name)
+        else:
+            what = f"the agent {words.verb}s {words.rest}: " if words.verb else ""
+            yield words.code.value, phrases.printable(f"{name}: {what}{words.reason}")
+    # Anomalies are never cut, so one for each dropped file could use up the whole view.
+    if dropped:
+        description = f"Without a goal, the budget drops {phrases.listed(dropped)}."
+        yield Code.DROPPED_PART.value, phrases.printable(description)

@@ -1,0 +1,82 @@
+"""A workspace's files as candidates for a planning view."""
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from ctxline.agents.layered.loading import EXTRA_TIER, LEARNED_TIER, TieredPart
+from ctxline.agents.learned_memory import live_entries
+from ctxline.files.decoding import normalised
+from ctxline.files.paths import relative
+from ctxline.files.snapshot import Reader
+from ctxline.task.planning.state import PlanningState
+from ctxline.task.planning.view import (
+    KnowledgeRef,
+    MemoryRef,
+    PlanningElement,
+    PlanningElementState,
+    PlanningScreen,
+)
+from ctxline.task.sections import Section, sections_in
+
+
+def state_of(files: Reader, parts: Sequence[TieredPart], root: str) -> PlanningState:
+    """Learned entries are the memories, `context/` is the knowledge, and the rest are elements."""
+    screen = PlanningScreen(active_app="ctxline", window=_legible(os.path.basename(root)))
+    state = PlanningState(screen=screen)
+    for part in parts:
+        if part.tier == LEARNED_TIER and part.path:
+            state.memories.extend(_memories(files, part.path))
+            continue
+        for section in sections_in(part):
+            place = _place(section, root)
+            if part.tier == EXTRA_TIER:
+                number, tags = len(state.knowledge) + 1, [section.title]
+                known = KnowledgeRef(id=number, source=place, content=section.text, tags=tags)
+                state.knowledge.append(known)
+            else:
+                state.elements.append(_element(section, place, part.label))
+    # A file that is imported twice offers each of its sections once.
+    state.elements = list({(each.id, each.value): each for each in state.elements}.values())
+    return state
+
+
+def _element(section: Section, place: str, label: str) -> PlanningElement:
+    return PlanningElement(
+        id=place,
+        element_type="section",
+        label=section.title or label,
+        value=section.text,
+        state=PlanningElementState.default(),
+    )
+
+
+def _place(section: Section, root: str) -> str:
+    if section.span is None:
+        return section.title
+    first, last = section.span.lines
+    return f"{_legible(relative(section.span.source.path, root))}:{first}-{last}"
+
+
+def _legible(name: str) -> str:
+    """JSON cannot carry a file name that is not UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _memories(files: Reader, path: str) -> Iterator[MemoryRef]:
+    """Each one's id is its line in the file."""
+    for entry in live_entries(files, files.source(path, normalised)):
+        yield MemoryRef(
+            id=entry.span.lines[0],
+            kind=entry.category,
+            summary=entry.content,
+            content={"section": entry.section, "confirmed": entry.is_confirmed},
+            created_at=_iso_time(entry.created),
+        )
+
+
+def _iso_time(seconds: int | None) -> str | None:
+    try:
+        return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat()
+    except (OverflowError, OSError, ValueError):
+        return None
