@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from ctxline.agents.hermes.reading import decode
 from ctxline.agents.layers import is_obstructed
 from ctxline.agents.near_misses import near_misses
-from ctxline.files.paths import child, downwards, is_within, upwards
+from ctxline.files.paths import child, downwards, is_within, relative, upwards
 from ctxline.files.repository import nearest_with
 from ctxline.files.snapshot import Reader
 from ctxline.model.causes import Hidden, Misnamed, Unreadable
@@ -17,6 +17,7 @@ from ctxline.model.source import Obstacle, Source
 OWN_NAMES = (".hermes.md", "HERMES.md")
 _SINGLE_NAMES = ("AGENTS.md", "agents.md", "CLAUDE.md", "claude.md")
 _FOLDERS_ON_DEMAND = 5
+_LONGEST_SIGNPOST = 600
 
 
 class Chooser:
@@ -35,7 +36,7 @@ class Chooser:
                 continue
             source = self._files.source(path, decode)
             if winner:
-                if is_file:
+                if is_file and not _is_signpost(source, winner):
                     self.passed_over.append((source, Hidden(winner.path)))
             # Hermes reads a file of any size, so one that is too large for us still wins.
             elif source.obstacle and source.obstacle is not Obstacle.TOO_LARGE:
@@ -50,12 +51,14 @@ class Chooser:
         winner = self.first_usable((child(folder, name) for name in _SINGLE_NAMES), own)
         if not own:
             self._note_project_slips(folder)
+        old_rules = child(folder, ".cursorrules")
+        if winner:
+            # Cursor's rules folder beside other instructions is a layout, not a mistake.
+            self.first_usable([old_rules], winner)
+            return [winner]
         rules = os.path.join(folder, ".cursor", "rules")
         names = sorted(name for name in self._files.names(rules) or () if name.endswith(".mdc"))
-        paths = [child(folder, ".cursorrules"), *(child(rules, name) for name in names)]
-        if winner:
-            self.first_usable(paths, winner)
-            return [winner]
+        paths = [old_rules, *(child(rules, name) for name in names)]
         return [source for path in paths if (source := self.first_usable([path]))]
 
     def on_demand(self, start: str, touch: str) -> Iterator[Source]:
@@ -97,3 +100,11 @@ class Chooser:
             if os.path.basename(path) not in _SINGLE_NAMES:
                 cause = Misnamed(child(folder, name))
                 self.passed_over.append((self._files.source(path, decode), cause))
+
+
+def _is_signpost(source: Source, winner: Source) -> bool:
+    """Whether a file is there only to send another agent to `winner`, by an import or a link."""
+    if len(source.text) > _LONGEST_SIGNPOST:
+        return False
+    name = relative(winner.path, os.path.dirname(source.path))
+    return any(start + name in source.text for start in ("@", "@./", "](", "](./"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
 # Python takes quadratic time to put a long run of combining marks in order, so runs are split.
-_RUN = r"[\x00-\x7f]?[^\x00-\x7f]{1,512}"
+_RUN = r"[^\x00-\x7f][^\x00-\x7f]{0,511}"
 
 
 class _Change(NamedTuple):
@@ -24,9 +24,8 @@ class Folded:
 
     def __init__(self, written: str) -> None:
         self._changes: list[_Change] = []
-        self._growth = 0
         if not is_normalized("NFKC", written):
-            written = re.sub(_RUN, self._normalise, written)
+            written = self._normalised(written)
         # Python's expressions take both Turkish letters for an i when they ignore case.
         self.text = written.replace("İ", "i").replace("ı", "i").lower()
 
@@ -34,13 +33,22 @@ class Folded:
         """Where a run of `text`, which is not empty, was written."""
         return self._written_at(start), self._written_at(end - 1) + 1
 
-    def _normalise(self, run: re.Match[str]) -> str:
-        normal = normalize("NFKC", run[0])
-        if normal != run[0]:
-            start = run.start() + self._growth
-            self._changes.append(_Change(start, start + len(normal), run.start(), run[0]))
-            self._growth += len(normal) - len(run[0])
-        return normal
+    def _normalised(self, written: str) -> str:
+        pieces = []
+        done = growth = 0
+        for match in re.finditer(_RUN, written):
+            # A mark may combine with the ASCII letter before it.
+            start = match.start()
+            if start and written[start - 1].isascii():
+                start -= 1
+            run = written[start : match.end()]
+            if (normal := normalize("NFKC", run)) != run:
+                self._changes.append(
+                    _Change(start + growth, start + growth + len(normal), start, run)
+                )
+                pieces += written[done:start], normal
+                done, growth = match.end(), growth + len(normal) - len(run)
+        return "".join(pieces) + written[done:]
 
     def _written_at(self, offset: int) -> int:
         index = bisect_right(self._changes, offset, key=lambda change: change.start)

@@ -14,7 +14,7 @@ from ctxline.agents.hermes.home import find_home
 from ctxline.files.paths import child, is_within, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model import whitespace
-from ctxline.model.causes import Cause, Collateral, Hidden, SwitchedOff
+from ctxline.model.causes import Cause, Collateral, SwitchedOff
 from ctxline.model.context import Context, Layer
 from ctxline.model.launch import Launch
 from ctxline.model.limits import Limit, Meter, Share
@@ -151,8 +151,6 @@ class _Build:
         return make.unreadable(self._label(source), source, CODE_POINTS)
 
     def _unread(self, source: Source, cause: Cause) -> Layer:
-        if isinstance(cause, Hidden):
-            return make.hidden(self._label(source), source, cause, CODE_POINTS)
         return make.unread(self._label(source), source, cause, CODE_POINTS)
 
     def _label(self, source: Source) -> str:

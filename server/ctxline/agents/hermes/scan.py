@@ -55,10 +55,19 @@ class _Lead(NamedTuple):
 def _find(shape: Shape, text: str) -> Iterator[tuple[int, int]]:
     """Each step is searched for once. One expression for all would try every length of gap."""
     first, *others = shape.steps
-    leads = [_lead(match.start(), match) for match in _compiled(first).finditer(text)]
+    matches = (match for each in _openings(first) for match in _compiled(each).finditer(text))
+    leads = [_lead(match.start(), match) for match in sorted(matches, key=re.Match.end)]
     for step in others:
         leads = list(_extended(leads, step, shape, text)) if leads else []
     return ((lead.start, lead.end) for lead in leads)
+
+
+def _openings(step: str) -> list[str]:
+    """One expression for each choice that `step` opens with. A plain word is found much sooner."""
+    if not step.startswith("(?:"):
+        return [step]
+    choices, _, rest = step.removeprefix("(?:").partition(")")
+    return [choice + rest for choice in choices.split("|")]
 
 
 def _extended(leads: list[_Lead], step: str, shape: Shape, text: str) -> Iterator[_Lead]:

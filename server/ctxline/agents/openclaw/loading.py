@@ -39,13 +39,14 @@ def build(files: Reader, launch: Launch) -> Context:
         [*layers, *_misnamed(files, launch)],
         meters=[total, *filter(None, map(_own_meter, charges))],
         problems=config.problems + make.garbling_in(layers),
+        separator="\n",
     )
 
 
 def _layer(charged: Charge, total: Meter) -> Layer:
     slot = charged.slot
     body = slot.body
-    if slot.stand_in and charged.cost:
+    if slot.stand_in and charged.cost and slot.is_sent:
         body += Passage.own(f"[{slot.stand_in}]")
     elif slot.source and (own := _own_meter(charged)):
         cause = OverLimit(total if charged.is_starved else own)
@@ -57,7 +58,7 @@ def _layer(charged: Charge, total: Meter) -> Layer:
             body = without_project_blocks(body)
         body = with_tidy_line_ends(body)
     if body.text:
-        body = Passage.own(f"[{slot.name}]:\n") + body
+        body = Passage.own(f"## [{slot.name}]\n") + body
     path = slot.source.path if slot.source else None
     return Layer(slot.name, path, body, slot.size, charged.cost)
 

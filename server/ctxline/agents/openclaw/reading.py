@@ -40,6 +40,11 @@ class Slot(NamedTuple):
     """Our words for OpenClaw's own text, if that is what `size` counts."""
     is_cuttable: bool = True
 
+    @property
+    def is_sent(self) -> bool:
+        """The note on a missing BOOTSTRAP.md is charged for, and then left out."""
+        return self.is_cuttable or self.name != "BOOTSTRAP.md"
+
     def cut_to(self, room: int) -> Cut:
         text = "x" * self.size if self.stand_in else self.body.text
         if self.name != "AGENTS.md":
