@@ -221,7 +221,9 @@ class _Grower:
             size = tree.around(1536) if tree.chance(0.3) else tree.rng.randint(12, 200)
             return (f"{tree.marker()} " + "héllo wörld " * 300)[: size - 1] + "x"
 
-        return [f"---\n{re.sub('%', words, self.pick(DESCRIPTIONS))}\n---\n", tree.lines(end="\n")]
+        # The last key keeps `---` from passing for the start of the list's next row.
+        fields = re.sub("%", words, self.pick(DESCRIPTIONS))
+        return [f"---\n{fields}\nlicense: none\n---\n", tree.lines(end="\n")]
 
     def memory(self) -> None:
         tree = self.tree

@@ -24,8 +24,8 @@ class Item(NamedTuple):
 
 
 def config_folders(files: Reader, settings: Settings) -> list[str]:
-    """The user's, then the project's from the start folder up to the git root or the home."""
-    folders = [settings.config]
+    """The project's, from the start folder up to the git root or the home."""
+    folders = []
     home = files.real(files.home)
     for folder in upwards(settings.cwd):
         if folder == home:
@@ -36,9 +36,8 @@ def config_folders(files: Reader, settings: Settings) -> list[str]:
     return [folder for folder in folders if files.is_folder(folder)]
 
 
-def skills_in(files: Reader, config: str) -> Iterator[Item]:
+def skills_in(files: Reader, top: str) -> Iterator[Item]:
     """A source that is not called SKILL.md is a near miss. [skills-descriptions-listed]"""
-    top = child(config, "skills")
     for name in sorted(files.names(top) or (), key=collated):
         folder = child(top, name)
         if files.is_file(path := child(folder, SKILL_FILE)):
@@ -49,9 +48,8 @@ def skills_in(files: Reader, config: str) -> Iterator[Item]:
                 yield Item(name, files.source(child(folder, other)))
 
 
-def commands_in(files: Reader, config: str) -> Iterator[Item]:
+def commands_in(files: Reader, top: str) -> Iterator[Item]:
     """A folder with a SKILL.md is one command, and its other files are none."""
-    top = child(config, "commands")
     paths = _pages(files, top)
     skills = {
         os.path.dirname(path): path for path in paths if path.lower().endswith(f"{os.sep}skill.md")
@@ -63,14 +61,14 @@ def commands_in(files: Reader, config: str) -> Iterator[Item]:
             yield Item(name.replace("/", ":"), files.source(path))
 
 
-def subagents_in(files: Reader, config: str) -> Iterator[Item]:
-    for source in map(files.source, _pages(files, child(config, "agents"))):
+def subagents_in(files: Reader, top: str) -> Iterator[Item]:
+    for source in map(files.source, _pages(files, top)):
         if (name := field_text(source, "name")) and field_text(source, "description"):
             yield Item(name, source)
 
 
-def styles_in(files: Reader, config: str) -> Iterator[Item]:
-    for source in map(files.source, _pages(files, child(config, "output-styles"))):
+def styles_in(files: Reader, top: str) -> Iterator[Item]:
+    for source in map(files.source, _pages(files, top)):
         stem = os.path.basename(source.path).removesuffix(".md")
         yield Item(field_text(source, "name") or stem, source)
 
@@ -88,8 +86,6 @@ def collated(name: str) -> tuple[tuple[int, ...], str]:
 
 
 def _pages(files: Reader, top: str) -> list[str]:
-    if not files.is_folder(top):
-        return []
     return [
         path for path in files_below(files, top) if path.endswith(".md") and files.is_file(path)
     ]

@@ -29,7 +29,7 @@ from ctxline.model.passage import DEFERRED, DROPPED, Edit, Passage
 from ctxline.model.units import UTF16_UNITS, utf16_length
 from ctxline.model.whitespace import JAVASCRIPT
 
-_BUILT_IN = 6316
+_BUILT_IN = 6314
 """What the agent's own skills take before any of the user's."""
 _MAX_DESCRIPTION = "skillListingMaxDescChars"
 _FRACTION = "skillListingBudgetFraction"
@@ -46,15 +46,16 @@ class Listings:
 
     def start(self, touch: str | None) -> None:
         """[skills-descriptions-listed]"""
-        files, configs = self._files, self._configs
+        files = self._files
         # The user's own skill or command wins its name, but a project's subagent or style does.
-        project_first = sorted(configs, key=lambda config: config == self._settings.config)
-        self._style(project_first)
-        subagents = (item for each in project_first for item in catalogue.subagents_in(files, each))
+        self._style()
+        tops = self._folders("agents", is_user_first=False)
+        subagents = (item for top in tops for item in catalogue.subagents_in(files, top))
         for item in _by_name(self._winners(subagents)):
             self._add(item, item.name, item.source.memo(subagent_description))
-        skills = [item for each in configs for item in self._skills_in(each)]
-        commands = _by_name(item for each in configs for item in catalogue.commands_in(files, each))
+        skills = [item for top in self._folders("skills") for item in self._skills_in(top)]
+        tops = self._folders("commands")
+        commands = _by_name(item for top in tops for item in catalogue.commands_in(files, top))
         waiting = [item for item in skills if scope_of(item.source)]
         for item in waiting:
             if touch and matches(scope_of(item.source), touch, self._settings.cwd):
@@ -69,7 +70,7 @@ class Listings:
         found = [(item, trigger_for(item.source)) for item in self._waiting]
         for folder in downwards(self._settings.cwd, os.path.dirname(path))[:0:-1]:
             trigger = f"a file in {self._transcript.label(folder)}/"
-            for item in self._winners(self._skills_in(child(folder, ".claude"))):
+            for item in self._winners(self._skills_in(child(child(folder, ".claude"), "skills"))):
                 scope = scope_of(item.source)
                 if not scope or matches(scope, path, self._settings.cwd):
                     found.append((item, trigger))
@@ -77,9 +78,18 @@ class Listings:
                     self._defer(item, trigger_for(item.source))
         self._list(sorted(found, key=lambda each: collated(each[0].name)), 0)
 
-    def _skills_in(self, config: str) -> list[Item]:
+    def _folders(self, name: str, *, is_user_first: bool = True) -> list[str]:
+        """A worktree that has no such folder takes its main checkout's."""
+        settings, files = self._settings, self._files
+        folders = [child(config, name) for config in self._configs]
+        if settings.main and not files.is_folder(f"{settings.checkout}/.claude/{name}"):
+            folders.append(os.path.join(settings.main, ".claude", name))
+        folders.insert(0 if is_user_first else len(folders), child(settings.config, name))
+        return [folder for folder in folders if files.is_folder(folder)]
+
+    def _skills_in(self, top: str) -> list[Item]:
         skills = []
-        for item in catalogue.skills_in(self._files, config):
+        for item in catalogue.skills_in(self._files, top):
             folder, name = os.path.split(item.source.path)
             if name != SKILL_FILE:
                 self._transcript.refuse(item.source, Misnamed(child(folder, SKILL_FILE)))
@@ -103,10 +113,11 @@ class Listings:
             self._reals.add(source.real)
         return list(winners.values())
 
-    def _style(self, configs: list[str]) -> None:
+    def _style(self) -> None:
         name, _ = self._settings.get("outputStyle")
-        styles = (item for each in configs for item in catalogue.styles_in(self._files, each))
-        if name and (style := next((each for each in styles if each.name == name), None)):
+        tops = self._folders("output-styles", is_user_first=False) if name else ()
+        styles = (item for top in tops for item in catalogue.styles_in(self._files, top))
+        if style := next((each for each in styles if each.name == name), None):
             body = Passage.of(style.source).remove([(0, front_matter.body_start(style.source))])
             self._transcript.send(style.source, body.trim(JAVASCRIPT))
 
@@ -152,9 +163,8 @@ class Listings:
         fixed, _ = self._settings.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET")
         if re.fullmatch("[1-9][0-9]{0,11}", fixed):
             return Limit(int(fixed), UTF16_UNITS, name)
-        model = self._settings.variable("ANTHROPIC_MODEL")[0] or self._settings.get("model")[0]
         window = 3_000_000
-        if model and re.search(r"claude-(?:3|[a-z]+-4)", model):
+        if model := self._settings.older_model:
             window = 4_000_000 if model.endswith("[1m]") else 800_000
         fraction, set_by = self._number(_FRACTION, 0.01)
         return self._limit(window * min(fraction, 1), name, _FRACTION, set_by)._replace(raise_at=())

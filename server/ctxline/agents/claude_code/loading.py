@@ -30,9 +30,12 @@ def build(files: Reader, launch: Launch) -> Context:
     instructions = Instructions(shared, transcript, switch)
     listings = Listings(files, settings, transcript)
 
+    if settings.older_model:
+        listings.start(touch)
     instructions.start()
     _add_memory(files, settings, transcript, switch)
-    listings.start(touch)
+    if not settings.older_model:
+        listings.start(touch)
     if touch:
         instructions.read(touch)
         listings.read(touch)

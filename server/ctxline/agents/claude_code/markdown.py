@@ -13,6 +13,8 @@ from ctxline.model.whitespace import BOM
 
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 _MAX_PASSES = 4
+_COMMENT_ABOVE_TEXT = re.compile(rb"(<!--[^\n>]*-->)[ \r]*\n[^\s<]")
+_LONE_TAG = re.compile(rb"\n<[A-Za-z][^<>\n]*>(?=[ \r]*\n)")
 
 _Event = tuple[Any, Any]
 
@@ -57,10 +59,10 @@ def _outline(source: Source) -> Outline:
     data = bytearray(text.encode(errors="replace"))
     for _ in range(_MAX_PASSES):
         scan = _Scan(data, tuple(pyromark.events_with_range(data.decode())))
-        if not scan.continuations:
+        if not scan.patches:
             break
-        for line_start in scan.continuations:
-            data[line_start] = ord("x")
+        for start, patch in scan.patches:
+            data[start : start + len(patch)] = patch
     bounds = {bound for each in scan.comment_blocks for bound in each}
     bounds.update(bound for start, end, _ in scan.runs for bound in (start, end))
     at, previous = {}, 0
@@ -80,10 +82,10 @@ class _Scan:
         self._data = data
         self.comment_blocks: list[tuple[int, int]] = []
         self.runs: list[tuple[int, int, Surround]] = []
-        self.continuations: list[int] = []
-        """Lines of indented HTML that end a paragraph in CommonMark, but not for the agent."""
+        self.patches: list[tuple[int, bytes]] = []
+        """Where the agent's parser departs from CommonMark, bytes that make the two agree."""
         self._blocks: list[str] = []
-        self._paragraph_end = -1
+        self._paragraph_end = self._list_end = -1
         first = 0
         for index, (event, place) in enumerate(events):
             tag: Any
@@ -104,18 +106,33 @@ class _Scan:
         if edge == "Start":
             if name == "HtmlBlock":
                 self._html(start, end)
+            elif name == "BlockQuote" and start == self._list_end:
+                self._quote_under_list(start, end)
             self._blocks.append(name)
         elif edge == "End":
             self._blocks.pop()
-            if name == "Paragraph" and "Item" not in self._blocks:
+            if name == "Paragraph" and not self._blocks:
                 self._paragraph_end = end
+            elif name == "List" and not self._blocks:
+                self._list_end = end
+
+    def _quote_under_list(self, start: int, end: int) -> None:
+        """A quoted line directly under a list item stays in that item."""
+        data = self._data
+        above = data[data.rfind(b"\n", 0, start - 1) + 1 : start]
+        if above.strip() and data.find(b"\n>", start, end) < 0:
+            self.patches.append((start, b"x" if data.startswith(b"> ", start) else b" "))
 
     def _html(self, start: int, end: int) -> None:
         data = self._data
         line_start = data.rfind(b"\n", 0, start) + 1
         if line_start == self._paragraph_end and data.startswith(b" ", line_start):
-            self.continuations.append(line_start)
+            # Indented HTML does not end a paragraph.
+            self.patches.append((line_start, b"x"))
             self._paragraph_end = end
+        elif self._blocks[-1:] == ["Item"] and (found := _COMMENT_ABOVE_TEXT.match(data, start)):
+            # Nor does a comment keep the next line out of a list item.
+            self.patches.append((start, b"x" * (len(found[1]) - 1) + b" "))
         is_comment = data[start : start + 8].lstrip().startswith(b"<!--")
         if is_comment and not self._blocks:
             self.comment_blocks.append((line_start, end))
@@ -139,6 +156,9 @@ class _Scan:
             return
         if blocks[-1] == "Item" or blocks[-2:] == ["Item", "Paragraph"]:
             self._run(first, last, Surround.LIST_ITEM)
+            # Any tag alone on an unindented line ends a list, as <p> does in CommonMark.
+            tags = _LONE_TAG.finditer(self._data, first, last)
+            self.patches += [(tag.start(), b"\n<p ") for tag in tags]
         start = end = first
         images = 0
         for event, place in events:

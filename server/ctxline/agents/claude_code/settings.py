@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any
 
 from ctxline.files.paths import child, is_within
@@ -50,8 +51,8 @@ class Settings:
         self._moved = os.path.normpath(os.path.join(cwd, moved)) if moved else None
         self.config = self._moved or child(files.home, ".claude")
         self.checkout = nearest_with(files, cwd, (".git",))
-        self._main = main_checkout(files, self.checkout) if self.checkout else None
-        self.repository = self._main or self.checkout or cwd
+        self.main = main_checkout(files, self.checkout) if self.checkout else None
+        self.repository = self.main or self.checkout or cwd
         self.user_path = child(self.config, "settings.json")
         self.project_path = child(child(cwd, ".claude"), "settings.json")
         local = (
@@ -91,6 +92,12 @@ class Settings:
         return str(mode) if mode in _MODES else EITHER
 
     @property
+    def older_model(self) -> str | None:
+        """The chosen model, if it is of a generation that gets a smaller, earlier listing."""
+        model: str = self.variable("ANTHROPIC_MODEL")[0] or self.get("model")[0] or ""
+        return model if model and re.search(r"claude-(?:3|[a-z]+-4)", model) else None
+
+    @property
     def mode_switch(self) -> SwitchedOff:
         return SwitchedOff(_MODE_KEYS[-1], self.user_path)
 
@@ -104,7 +111,7 @@ class Settings:
 
     def is_main_checkout(self, folder: str) -> bool:
         """Whether `folder` belongs to the checkout that this worktree lies in."""
-        main, own = self._main, self.checkout
+        main, own = self.main, self.checkout
         if not (main and own and is_within(own, main)):
             return False
         return is_within(folder, main) and not is_within(folder, own)

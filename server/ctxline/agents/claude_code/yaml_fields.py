@@ -28,6 +28,8 @@ def parse_fields(text: str) -> Fields | None:
         return simple_fields(text)
     except _NotSimpleError:
         pass
+    # In `paths: [!a.ts]` the agent reads a tag on nothing, where libyaml wants a space after it.
+    text = re.sub(r"(?m)^(paths: \[(?:[^\n!]*, *)?![^\s,\]]*+)\]", r"\1 ]", text)
     for attempt in dict.fromkeys((text, _repaired(text))):
         try:
             value = full_value(attempt)
@@ -61,7 +63,7 @@ def _value(head: str, below: list[str], depth: int) -> Any:
     while below and not below[-1]:
         below.pop()
     if not below:
-        if head.startswith("[") and head.endswith("]") and not re.search("[][{}?:]", head[1:-1]):
+        if head.startswith("[") and head.endswith("]") and not re.search("[][{}:]", head[1:-1]):
             return [_scalar(item.strip(" "), is_needed=True) for item in head[1:-1].split(",")]
         return _scalar(head)
     indent = len(below[0]) - len(below[0].lstrip(" "))
@@ -87,7 +89,7 @@ def _scalar(text: str, *, is_needed: bool = False) -> Any:
             return inside
     elif not (text or is_needed):
         return None
-    elif quote not in "-?:,[]{}#&*!|>'\"%@`" and not re.search(r": |:$| #", text):
+    elif quote not in "-:,[]{}#&*!|>'\"%@`" and not re.search(r": |:$| #|^\?(?: |$)", text):
         return _plain(text)
     raise _NotSimpleError
 
@@ -130,7 +132,7 @@ def full_value(text: str) -> Any:
 
 def _repaired(text: str) -> str:
     """Leading tabs become spaces, and values with punctuation strings. [rules-paths-spellings]"""
-    return "\n".join(map(_repaired_line, text.split("\n")))
+    return "\n".join(map(_repaired_line, text.replace("\r\n", "\n").split("\n")))
 
 
 def _repaired_line(line: str) -> str:
