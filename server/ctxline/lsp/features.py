@@ -2,10 +2,32 @@
 
 from __future__ import annotations
 
-from ctxline.lsp import configuration, folders, hover, lifecycle, progress, sync, watching
+from ctxline.lsp import (
+    configuration,
+    folders,
+    hover,
+    inlay_hints,
+    lifecycle,
+    links,
+    preview,
+    progress,
+    sync,
+    watching,
+)
 from ctxline.lsp.server import Server
 
-_FEATURES = (lifecycle, configuration, folders, sync, watching, progress, hover)
+_FEATURES = (
+    lifecycle,
+    configuration,
+    folders,
+    sync,
+    watching,
+    progress,
+    hover,
+    inlay_hints,
+    links,
+    preview,
+)
 
 
 def create_server() -> Server:

@@ -1,0 +1,31 @@
+"""One launch's findings."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ctxline.ide.findings import Finding, findings_in
+from ctxline.ide.workspace import Workspace
+from ctxline.model.codes import Severity
+from ctxline.model.launch import Launch
+
+_MAX_FILES = 20
+
+
+def findings_of(workspace: Workspace, launch: Launch) -> list[Finding]:
+    """Worded for this launch alone, gravest first. A launch that is not checked has none."""
+    paths = dict.fromkeys(problem.path for problem in workspace.plan.problems)
+    paths.update({path: None for path, by in workspace.ledger.problems.items() if launch in by})
+    findings = [
+        finding
+        for path in list(paths)[:_MAX_FILES]
+        for finding in findings_in(workspace, path, skipping=_AllBut(launch))
+    ]
+    return sorted(findings, key=lambda each: list(Severity).index(each.severity))
+
+
+class _AllBut(NamedTuple):
+    launch: Launch
+
+    def __contains__(self, other: object) -> bool:
+        return other != self.launch

@@ -1,0 +1,67 @@
+"""Which launch to show for what the user has chosen, or is looking at."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from ctxline.agents.registry import PROFILES
+from ctxline.files.paths import is_within, relative
+from ctxline.ide.workspace import Workspace
+from ctxline.model.launch import Launch
+from ctxline.model.limits import Meter
+
+
+def launch_for(workspace: Workspace, path: str, agent: str | None = None) -> Launch:
+    """The launch that most plainly reads the real `path`, else the nearest start above it."""
+    readers = [
+        each
+        for each in workspace.ledger.readers(path)
+        if not each.touch and (each.agent == agent if agent else _is_active(workspace, each))
+    ]
+    if readers:
+        return min(readers, key=lambda each: (*_preference(workspace, each, path), each.order))
+    starts = starts_of(workspace, agent or workspace.plan.default_agent)
+    above = [each for each in starts if is_within(path, each.place)]
+    return max(above, key=lambda each: len(each.place), default=starts[0])
+
+
+def starts_of(workspace: Workspace, agent: str) -> list[Launch]:
+    """At least one launch, and one for each place that the agent is likely to start in."""
+    plan = workspace.plan
+    launches = [each for each in plan.launches if each.agent == agent] or plan.launches_of(agent)
+    starts = sorted((each for each in launches if not each.touch), key=_by_folder)
+    return starts or [plan.launch_in(agent, workspace.root)]
+
+
+def place_label(launch: Launch) -> str:
+    root = launch.options.root
+    if launch.place == root:
+        return f"{os.path.basename(root)} (root)"
+    return relative(launch.place, root)
+
+
+def tightest(workspace: Workspace, path: str | None) -> tuple[Launch, Meter] | None:
+    """The fullest limit of the launches that read the real `path`; if none does, of them all."""
+    builds = workspace.ledger.builds
+
+    def meters(launches: Iterable[Launch]) -> list[tuple[Launch, Meter]]:
+        active = (each for each in launches if each.agent in workspace.plan.active)
+        return [(each, meter) for each in active for meter in builds[each].context.meters]
+
+    found = meters(workspace.ledger.readers(path or "")) or meters(builds)
+    used = (pair for pair in found if pair[1].used)
+    return min(used, key=lambda pair: (-pair[1].fullness, pair[0].order), default=None)
+
+
+def _is_active(workspace: Workspace, launch: Launch) -> bool:
+    return launch.agent in (workspace.plan.active or [workspace.plan.default_agent])
+
+
+def _preference(workspace: Workspace, launch: Launch, path: str) -> tuple[bool, int]:
+    """An agent that takes the file up comes before one that passes it over."""
+    return path not in workspace.ledger.builds[launch].loaded, list(PROFILES).index(launch.agent)
+
+
+def _by_folder(launch: Launch) -> list[str]:
+    return launch.place.split(os.sep)

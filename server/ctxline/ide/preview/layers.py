@@ -1,0 +1,41 @@
+"""What a list of layers says about each, beyond its size and fate."""
+
+from __future__ import annotations
+
+from ctxline.ide import phrases
+from ctxline.ide.wording import words_for
+from ctxline.model.causes import OverLimit
+from ctxline.model.context import Context, Layer
+from ctxline.model.passage import CUT, DEFERRED, DROPPED, KEPT, UNREAD
+
+
+def has_a_place(layer: Layer) -> bool:
+    """Whether it is in the message, or would be but for a limit."""
+    return layer.fate in (KEPT, CUT, DROPPED) or bool(layer.body.text)
+
+
+def lost_size(layer: Layer) -> int:
+    return max(layer.size - layer.cost, 0) if layer.fate in (CUT, DROPPED) else 0
+
+
+def reason_for(layer: Layer, context: Context, root: str) -> str | None:
+    """Why not all of it is sent. None where its fate says all that there is to say."""
+    if layer.fate is DEFERRED:
+        when = f"it reads {layer.trigger}" if layer.trigger else "it is used"
+        return f"Loads when {when}"
+    if layer.fate not in (CUT, UNREAD):
+        return None
+    paths = {each.span.source.path for each in layer.body.segments if each.span and each.cause}
+    loss = next((each for each in context.problems if each.fate and each.path in paths), None)
+    if loss is None:
+        return "Its text arrives through another copy"
+    if isinstance(loss.cause, OverLimit):
+        lines = phrases.lines_phrase(phrases.line_ranges(loss.spans))
+        return f"Loses {lines}" + ("" if loss.path == layer.path else " of an import")
+    return as_a_line(words_for(loss, root).reason)
+
+
+def as_a_line(clause: str) -> str:
+    """A file's name keeps its letter case."""
+    first = clause.partition(" ")[0]
+    return clause[0].upper() + clause[1:] if first.isalpha() else clause

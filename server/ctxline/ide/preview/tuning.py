@@ -1,0 +1,94 @@
+"""What-ifs for the layered profile: another budget, a role, a goal."""
+
+from __future__ import annotations
+
+from functools import reduce
+from operator import getitem
+from typing import NamedTuple
+
+from ctxline.agents import layered
+from ctxline.files.decoding import normalised
+from ctxline.ide.preview.launches import launch_for
+from ctxline.ide.preview.layers import as_a_line
+from ctxline.ide.tasks import SectionChoice, choices_for
+from ctxline.ide.workspace import Workspace
+from ctxline.model.launch import Launch
+from ctxline.model.limits import Limit
+from ctxline.model.outline import sections_in
+from ctxline.model.source import Span
+from ctxline.settings.values import FILE_NAME
+
+
+class Reason(NamedTuple):
+    text: str
+    matches_goal: bool = False
+
+
+Reasons = dict[Span, Reason]
+
+
+class UnsavableError(Exception):
+    """The message is for the user."""
+
+
+def is_tunable(launch: Launch) -> bool:
+    return launch.agent == layered.ID
+
+
+def tuned(launch: Launch, budget: int | None, role: str | None, goal: str | None) -> Launch:
+    """Any other profile's launch stays as it is."""
+    if not is_tunable(launch):
+        return launch
+    options = launch.options
+    # A role may have left the settings since it was chosen.
+    if any(role == each.name for each in options.roles):
+        options = options._replace(role=role)
+    if goal and goal.strip():
+        options = options._replace(goal=goal)
+    if budget is not None:
+        options = options._replace(budget=budget, budget_set_by=None)
+    return launch._replace(options=options)
+
+
+def budget_of(workspace: Workspace, launch: Launch) -> Limit:
+    return workspace.context_for(launch).meters[0].limit
+
+
+def saved_budget(workspace: Workspace, launch: Launch) -> Limit:
+    """The budget that `launch` would have without a what-if."""
+    plain = launch_for(workspace, launch.place, launch.agent)
+    return budget_of(workspace, tuned(plain, None, launch.options.role, None))
+
+
+def goal_reasons(workspace: Workspace, launch: Launch) -> Reasons:
+    """Why the goal keeps or leaves each section. Of a long one's pieces, the best speaks."""
+    reasons: Reasons = {}
+    choices = choices_for(workspace, launch)
+    for choice in sorted(choices, key=lambda each: (_is_match(each), each.is_kept)):
+        reason = Reason(as_a_line(choice.reason), _is_match(choice))
+        reasons.update({section.span: reason for section in sections_in(choice.span)})
+    return reasons
+
+
+def settings_with_budget(workspace: Workspace, launch: Launch, budget: int) -> tuple[str, str]:
+    """The settings file's path, and its text with that budget; comments and layout are kept."""
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    if not is_tunable(launch):
+        raise UnsavableError(f"Only {layered.ID} has a budget to save.")
+    path, (*tables, key), _ = saved_budget(workspace, launch).raise_at[0]
+    files = workspace.reader()
+    source = files.source(path, normalised)
+    if files.exists(path) and source.obstacle:
+        raise UnsavableError(f"The budget is not saved, because {FILE_NAME} cannot be read.")
+    try:
+        document = tomlkit.parse(source.text)
+    except TOMLKitError as error:
+        raise UnsavableError(f"The budget is not saved. Repair {FILE_NAME}: {error}.") from None
+    reduce(getitem, tables, document)[key] = budget
+    return path, tomlkit.dumps(document)
+
+
+def _is_match(choice: SectionChoice) -> bool:
+    return choice.reason.startswith("matches")

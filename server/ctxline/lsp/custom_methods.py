@@ -1,0 +1,90 @@
+"""Checks a `ctxline/` request, finds the launch that it means, and answers it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from lsprotocol.types import LSPErrorCodes
+from pydantic import ValidationError
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from ctxline.agents.registry import PROFILES
+from ctxline.ide import phrases
+from ctxline.ide.preview.launches import launch_for, tightest
+from ctxline.ide.preview.message import abridged, runs_of
+from ctxline.ide.preview.tuning import UnsavableError, settings_with_budget, tuned
+from ctxline.ide.workspace import Workspace
+from ctxline.lsp import custom_types as wire
+from ctxline.lsp.custom_results import Translator
+from ctxline.lsp.documents import Json
+from ctxline.lsp.server import Server
+from ctxline.model.launch import Launch
+
+
+def answer(server: Server, method: str, params: object) -> Json | None:
+    """For a settled session. None if no folder is open, or there is nothing to say."""
+    params_type, handler = _HANDLERS[method]
+    try:
+        selection = params_type.model_validate(params)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"])) or "params"
+        raise JsonRpcInvalidParams(f"In {method}, {field}: {fault['msg']}.") from None
+    if selection.agent is not None and selection.agent not in PROFILES:
+        raise JsonRpcInvalidParams(f"In {method}, agent: choose from {', '.join(PROFILES)}.")
+    found = server.locate(selection.start or "") or server.locate(selection.uri or "")
+    workspace = found[0] if found else next(iter(server.session.workspaces.values()), None)
+    if workspace is None:
+        return None
+    path = server.session.real(found[1]) if found else workspace.root
+    result = handler(Translator(workspace, server.documents), selection, path)
+    return result.model_dump(mode="json", by_alias=True) if result else None
+
+
+def _preview(translator: Translator, selection: wire.Selection, path: str) -> wire.Preview:
+    return translator.preview(_launch(translator.workspace, selection, path))
+
+
+def _message(translator: Translator, params: wire.MessageParams, path: str) -> wire.Message:
+    workspace = translator.workspace
+    runs = runs_of(workspace.context_for(_launch(workspace, params, path)))
+    if params.max_length is not None:
+        runs = abridged(runs, params.max_length)
+    return wire.Message(runs=[translator.run(run) for run in runs])
+
+
+def _headroom(translator: Translator, _: wire.Selection, path: str) -> wire.Headroom | None:
+    found = tightest(translator.workspace, path)
+    if found is None:
+        return None
+    launch, meter = found
+    limit = translator.limit(meter, translator.workspace.context_for(launch))
+    return wire.Headroom(agent=launch.agent, title=phrases.launch_title(launch), limit=limit)
+
+
+def _budget_edit(
+    translator: Translator, params: wire.BudgetEditParams, path: str
+) -> wire.BudgetEdit:
+    workspace = translator.workspace
+    try:
+        file, text = settings_with_budget(
+            workspace, _launch(workspace, params, path), params.budget
+        )
+    except UnsavableError as error:
+        raise JsonRpcException(str(error), LSPErrorCodes.RequestFailed) from None
+    return wire.BudgetEdit(uri=translator.uri(file), text=text)
+
+
+def _launch(workspace: Workspace, selection: wire.Selection, path: str) -> Launch:
+    launch = launch_for(workspace, path, selection.agent)
+    return tuned(launch, selection.budget, selection.role, selection.goal)
+
+
+_Handler = Callable[[Translator, Any, str], wire.Model | None]
+_HANDLERS: dict[str, tuple[type[wire.Selection], _Handler]] = {
+    "ctxline/preview": (wire.Selection, _preview),
+    "ctxline/message": (wire.MessageParams, _message),
+    "ctxline/headroom": (wire.Selection, _headroom),
+    "ctxline/budgetEdit": (wire.BudgetEditParams, _budget_edit),
+}
