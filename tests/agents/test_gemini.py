@@ -120,7 +120,7 @@ def test_no_shape_of_settings_raises():
         assert {each["code"] for each in found} == {"invalid-config"}
 
 
-@pytest.mark.parametrize("leaf", ["x", "x" * 1_000_000])
+@pytest.mark.parametrize("leaf", ["x", "x" * 1_000_000], ids=["tiny files", "large files"])
 def test_an_import_bomb_is_stopped(leaf):
     files = {name: text * 50 for name, text in CHAIN.items()}
     files |= {"GEMINI.md": "@a.md\n", "e.md": leaf}

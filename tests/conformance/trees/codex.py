@@ -26,6 +26,10 @@ def grow(tree: Tree) -> None:
         if tree.chance(0.3):
             tree.files[f"{folder}/.codex/config.toml"] = _config(tree, f"{folder}/.codex", limit)
     _user_files(tree, chain, limit)
+    if tree.chance(0.05):
+        tree.files[tree.cwd] = {"dir": True}
+        tree.files["shortcut"] = {"symlink": tree.cwd}
+        tree.cwd = "shortcut"
 
 
 def _roots(tree: Tree, chain: list[str]) -> None:
@@ -38,7 +42,7 @@ def _roots(tree: Tree, chain: list[str]) -> None:
     elif kind != "none":
         tree.files["repo/.git"] = {"git": True} if kind == "git" else {"dir": True}
     for folder in chain[1:]:
-        if tree.chance(0.12):
+        if tree.chance(0.2):
             nested = [{"git": True}, {"dir": True}, "gitdir: ../.git/modules/sub\n"]
             tree.files[f"{folder}/.git"] = tree.rng.choice(nested)
     if tree.chance(0.4):
@@ -58,7 +62,8 @@ def _user_files(tree: Tree, chain: list[str], limit: int) -> None:
     for folder in [*chain, "main", "repo/"]:
         if tree.chance(0.6 if folder in ("repo", "main") else 0.15):
             level = "trusted" if tree.chance(0.85) else "untrusted"
-            config.append(f'[projects."{{ROOT}}/{folder}"]\ntrust_level = "{level}"\n')
+            entry = f'trust_level = "{level}"\n' if tree.chance(0.9) else ""
+            config.append(f'[projects."{{ROOT}}/{folder}"]\n{entry}')
     if tree.chance(0.1):
         config.append("[history]\nproject_doc_max_bytes = 7\n")
     tree.files[f"{home}/config.toml"] = config

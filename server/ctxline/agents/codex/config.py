@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ctxline.files.decoding import strict_utf8
-from ctxline.files.paths import child, downwards
+from ctxline.files.paths import child, downwards, upwards
 from ctxline.files.repository import git_folder, main_checkout, nearest_with
 from ctxline.files.snapshot import Reader
 from ctxline.model import whitespace
@@ -26,11 +26,20 @@ BASE_PROMPT_FILE = "model_instructions_file"
 DEVELOPER_TEXT = "developer_instructions"
 
 _DEFAULT_MAX_BYTES = 32768
+_MAX_REPARSED = 256 * 1024
+_REFUSAL = "Codex does not start with this config"
 _PROJECT_CONFIG = os.path.join(".codex", "config.toml")
 
 
 def _is_texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
+def _is_projects(value: object) -> bool:
+    return isinstance(value, dict) and all(
+        isinstance(entry, dict) and entry.get("trust_level") in ("trusted", "untrusted", None)
+        for entry in value.values()
+    )
 
 
 _TYPES: dict[str, tuple[str, Callable[[object], bool]]] = {
@@ -39,14 +48,19 @@ _TYPES: dict[str, tuple[str, Callable[[object], bool]]] = {
     ROOT_MARKERS: ("a list of strings", _is_texts),
     BASE_PROMPT_FILE: ("a string", lambda value: isinstance(value, str)),
     DEVELOPER_TEXT: ("a string", lambda value: isinstance(value, str)),
-    "projects": ("a table", lambda value: isinstance(value, dict)),
+    "projects": ('tables whose trust_level is "trusted" or "untrusted"', _is_projects),
 }
 
 
 class _File(NamedTuple):
-    path: str
+    source: Source
     values: dict[str, Any]
-    problems: tuple[Problem, ...]
+    faults: dict[str, InvalidConfig]
+    """By key; the empty key stands for the file as a whole."""
+
+    @property
+    def path(self) -> str:
+        return self.source.path
 
 
 class Config(NamedTuple):
@@ -66,7 +80,19 @@ class Config(NamedTuple):
 
     @property
     def problems(self) -> list[Problem]:
-        return [problem for layer in self.layers for problem in layer.problems]
+        """A value is checked only after the layers are merged, so a later one can mend it."""
+        return [
+            Problem(layer.path, fault)
+            for index, layer in enumerate(self.layers)
+            for key, fault in layer.faults.items()
+            if not any(key in later.values for later in self.layers[index + 1 :])
+            and (key != "profile" or layer.path == self.user_path)
+        ]
+
+    def refusal(self, key: str, reason: str) -> Problem:
+        """Says that the value of `key`, which is set, stops Codex."""
+        source = next(layer.source for layer in reversed(self.layers) if key in layer.values)
+        return Problem(source.path, _fault(source, key, reason))
 
     def get(self, key: str) -> tuple[Any, str] | None:
         """A key's value and the file that sets it."""
@@ -105,13 +131,14 @@ def read_config(files: Reader, cwd: str) -> Config:
     home = os.path.normpath(os.path.join(cwd, home)) if home else child(files.home, ".codex")
     user = _read(files, child(home, "config.toml"))
     user_values = user.values if user else {}
-    root = nearest_with(files, cwd, user_values.get(ROOT_MARKERS, (".git",))) or cwd
-    folders = downwards(root, cwd)
+    markers = user_values.get(ROOT_MARKERS, (".git",))
+    folders = downwards(nearest_with(files, cwd, markers) or cwd, cwd)
+    root = _config_root(files, cwd, markers) or cwd
     projects = user_values.get("projects", {})
     git_root = _git_root(files, cwd) if projects else None
     layers = [user] if user else []
     passed_over: list[_File] = []
-    for folder in folders:
+    for folder in downwards(root, cwd):
         layer = _read(files, child(folder, _PROJECT_CONFIG))
         if layer and not (user and files.real(layer.path) == files.real(user.path)):
             is_trusted = user is None or _trust(projects, folder, root, git_root) == "trusted"
@@ -131,23 +158,28 @@ def fallback_names(files: Reader, root: str) -> tuple[str, ...]:
 
 
 def _trust(projects: dict[str, Any], *folders: str | None) -> object:
-    """The level in the first entry that there is for one of `folders`."""
-    for folder in folders:
-        entry = projects.get(folder or "")
-        if isinstance(entry, dict):
-            return entry.get("trust_level")
+    """The level of the first of `folders` that has one. [trust-entry-without-level]"""
+    levels = (projects.get(folder, {}).get("trust_level") for folder in folders if folder)
+    return next((level for level in levels if level), None)
+
+
+def _config_root(files: Reader, cwd: str, markers: Iterable[str]) -> str | None:
+    """For config alone, a .git folder needs a HEAD. [config-passes-empty-git-folder]"""
+    for folder in upwards(cwd):
+        for marker in markers:
+            path = child(folder, marker)
+            is_hollow = marker == ".git" and files.is_folder(path) and not git_folder(files, folder)
+            if files.exists(path) and not is_hollow:
+                return folder
     return None
 
 
 def _git_root(files: Reader, cwd: str) -> str | None:
     """A worktree is trusted through its main checkout; a submodule has no such root."""
-    checkout = nearest_with(files, cwd, (".git",))
-    while checkout and files.is_folder(child(checkout, ".git")):
-        if git_folder(files, checkout):
-            return checkout
-        parent = os.path.dirname(checkout)
-        checkout = nearest_with(files, parent, (".git",)) if parent != checkout else None
-    return main_checkout(files, checkout) if checkout else None
+    checkout = _config_root(files, cwd, (".git",))
+    if checkout and files.is_file(child(checkout, ".git")):
+        return main_checkout(files, checkout)
+    return checkout
 
 
 def _read(files: Reader, path: str) -> _File | None:
@@ -156,18 +188,38 @@ def _read(files: Reader, path: str) -> _File | None:
 
 def _parse(source: Source) -> _File:
     """Codex refuses to start on a bad config. We say so, and model what is left of it."""
-    refusal = "Codex does not start with this config"
     table, error, line = source.memo(parse_toml)
-    causes = []
     if source.obstacle:
-        causes.append(InvalidConfig(f"{refusal}.", 1, source.obstacle))
-    elif error:
-        causes.append(InvalidConfig(f"{refusal}: it is not valid TOML.", line))
-    values = {}
+        return _File(source, {}, {"": InvalidConfig(f"{_REFUSAL}.", 1, source.obstacle)})
+    if error:
+        newer = _parse_newer_toml(source.text)
+        if newer is None:
+            return _File(
+                source, {}, {"": InvalidConfig(f"{_REFUSAL}: it is not valid TOML.", line)}
+            )
+        table = newer
+    values, faults = {}, {}
     for key, (expected, is_valid) in _TYPES.items():
         if key in table and is_valid(table[key]):
             values[key] = table[key]
         elif key in table:
-            detail = f"{refusal}: {key} must be {expected}."
-            causes.append(InvalidConfig(detail, line_of_key(source, (key,))))
-    return _File(source.path, values, tuple(Problem(source.path, cause) for cause in causes))
+            faults[key] = _fault(source, key, f"must be {expected}")
+    if "profile" in table:
+        faults["profile"] = _fault(source, "profile", "is no longer a key; use the --profile flag")
+    return _File(source, values, faults)
+
+
+def _parse_newer_toml(text: str) -> dict[str, Any] | None:
+    """Codex reads TOML 1.1, which the standard library does not. [config-is-toml-1-1]"""
+    if len(text) > _MAX_REPARSED:
+        return None
+    import tomlkit
+
+    try:
+        return tomlkit.parse(text.removeprefix(whitespace.BOM)).unwrap()
+    except (tomlkit.exceptions.TOMLKitError, ValueError, RecursionError):
+        return None
+
+
+def _fault(source: Source, key: str, reason: str) -> InvalidConfig:
+    return InvalidConfig(f"{_REFUSAL}: {key} {reason}.", line_of_key(source, (key,)))

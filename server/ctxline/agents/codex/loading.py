@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ctxline.agents import layers as make
 from ctxline.agents.codex.config import BASE_PROMPT_FILE, DEVELOPER_TEXT, Config, read_config
 from ctxline.agents.near_misses import near_misses
+from ctxline.files.decoding import strict_utf8
 from ctxline.files.paths import child
 from ctxline.files.snapshot import Reader
 from ctxline.files.store import FILE, LOOP, MISSING
@@ -37,6 +38,7 @@ class _Build:
         self._launch = launch
         self._config = config
         self._skipped: list[Layer] = []
+        self._problems = config.problems
 
     def context(self) -> Context:
         layers = [*self._config_layers(), *self._global_layers()]
@@ -48,7 +50,7 @@ class _Build:
             BYTES,
             [*layers, *self._skipped, *self._misnamed()],
             meters=[meter],
-            problems=self._config.problems + make.garbling_in(layers),
+            problems=self._problems + make.garbling_in(layers),
         )
 
     def _config_layers(self) -> Iterator[Layer]:
@@ -56,7 +58,12 @@ class _Build:
             name, config_path = found
             name = os.path.join(self._files.home, name[2:]) if name.startswith("~/") else name
             path = os.path.normpath(os.path.join(os.path.dirname(config_path), name))
-            yield self._trimmed(self._files.source(path))
+            source = self._files.source(path, strict_utf8)
+            if source.obstacle or _is_blank(source.text):
+                reason = "must name a UTF-8 file that is not blank"
+                self._problems.append(self._config.refusal(BASE_PROMPT_FILE, reason))
+            else:
+                yield self._trimmed(source)
         if found := self._config.get(DEVELOPER_TEXT):
             yield make.measured(DEVELOPER_TEXT, None, Passage.own(found[0]), BYTES)
 

@@ -83,9 +83,15 @@ def _alternatives(pattern: str) -> tuple[tuple[str, ...], ...]:
             forms = bracex.expand(pattern, keep_escapes=True, limit=_MAX_ALTERNATIVES)
         except (bracex.ExpansionLimitException, ValueError):
             return ()
-    split = (
-        tuple(part for part in form.split("/") if part not in ("", "."))
-        for form in forms
-        if not form.endswith("/")
-    )
-    return tuple((*parts, "*") if parts[-1:] == ("**",) else parts for parts in split)
+    return tuple(_parts(form) for form in forms if not form.endswith("/"))
+
+
+def _parts(pattern: str) -> tuple[str, ...]:
+    """`gone/..` cancels out as text, whether or not that folder exists. [glob-dots-cancel]"""
+    parts: list[str] = []
+    for part in pattern.split("/"):
+        if part == ".." and parts and parts[-1] not in ("..", "**"):
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return (*parts, "*") if parts[-1:] == ["**"] else tuple(parts)
