@@ -48,7 +48,8 @@ def test_a_loss_is_reported_at_its_place(files, expected):
     "files",
     [
         {"AGENTS.md": RULE, "CLAUDE.md": {"symlink": "AGENTS.md"}},
-        {"AGENTS.md": RULE, "CLAUDE.md": "@AGENTS.md\n"},
+        {"AGENTS.md": RULE, "CLAUDE.md": "\ufeff@AGENTS.md\n"},
+        {"AGENTS.md": RULE, "a/CLAUDE.md": "# For Claude\n\n@../AGENTS.md\n\nUse plan mode.\n"},
         {"AGENTS.md": RULE, "CLAUDE.md": RULE, "a/AGENTS.md": OTHER, "a/CLAUDE.md": "@AGENTS.md"},
         {"AGENTS.md": RULE, "CLAUDE.md": OTHER, "opencode.json": listing("CLAUDE.md")},
         {"AGENTS.md": "Our terms are in CONTEXT.md.\n", "CONTEXT.md": RULE},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 
 from ctxline.agents import layers as make
@@ -11,12 +12,13 @@ from ctxline.agents.near_misses import near_misses
 from ctxline.agents.opencode import PROJECT_NAMES
 from ctxline.agents.opencode.config import NO_CLAUDE, NO_PROJECT, is_set, read_config
 from ctxline.agents.opencode.listed import Listed
-from ctxline.files.paths import child, upwards
+from ctxline.files.paths import child, relative, upwards
 from ctxline.files.snapshot import Reader
 from ctxline.model.causes import Hidden, Misnamed, SwitchedOff
 from ctxline.model.context import Context, Layer
 from ctxline.model.launch import Launch
 from ctxline.model.passage import REMOVED, Passage
+from ctxline.model.source import Source
 from ctxline.model.units import BYTES
 from ctxline.model.whitespace import BOM
 
@@ -116,8 +118,10 @@ class _Build:
             source, label = files.source(path), self._label(path)
             if isinstance(cause, SwitchedOff):
                 yield make.measured(label, path, Passage.of(source).lose(REMOVED, cause), BYTES)
+            elif _imports(source, cause.by):
+                yield make.measured(label, path, Passage.of(source).lose(REMOVED), BYTES)
             elif not _is_pointed_at(path, layers):
-                yield make.hidden(label, source, cause, BYTES)
+                yield make.unread(label, source, cause, BYTES)
 
     def _misnamed(self, layers: list[Layer]) -> Iterator[Layer]:
         files, folder = self._files, self._launch.folder
@@ -131,6 +135,14 @@ class _Build:
 
     def _label(self, path: str) -> str:
         return make.label_for(path, self._files, self._launch.options.root)
+
+
+def _imports(source: Source, target: str) -> bool:
+    """A file that imports the one that is read adds only what is meant for another agent."""
+    written = relative(target, os.path.dirname(source.path))
+    return (
+        re.search(rf"@(?<![^\s\ufeff]@)(?:\./)?{re.escape(written)}(?!\S)", source.text) is not None
+    )
 
 
 def _is_pointed_at(path: str, layers: list[Layer]) -> bool:
