@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 
 from ctxline.cli import options, reports
-from ctxline.ide.findings import all_findings
+from ctxline.cli.terminal import CannotRun
+from ctxline.ide.findings import Finding, all_findings
+from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Severity
 
 EXAMPLES = """\
 examples:
   ctxline check
   ctxline check api --agent codex
-  ctxline check --format json
+  ctxline check --since origin/main --format github
+  ctxline check --diff
 
 exit status: 0, no warning or error; 1, some; 2, could not run"""
 
@@ -20,13 +24,30 @@ exit status: 0, no warning or error; 1, some; 2, could not run"""
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_folder(parser)
     options.add_launch_flags(parser)
-    parser.add_argument("--format", choices=list(reports.FORMATS), default="text")
+    parser.add_argument("--format", choices=reports.FORMATS, default="text")
+    parser.add_argument("--since", metavar="REF", help="report only losses that are new since REF")
+    parser.add_argument("--fix", action="store_true", help="apply the fixes that are safe")
+    parser.add_argument("--diff", action="store_true", help="show those fixes, and write nothing")
 
 
 def run(flags: argparse.Namespace) -> int:
-    workspace = options.open_workspace(
-        options.scope_for(flags, options.existing_folder(flags.folder))
-    )
-    findings = all_findings(workspace)
-    reports.FORMATS[flags.format](workspace, findings)
+    if flags.diff and flags.format != "text":
+        raise CannotRun("--diff prints a diff, so it takes no --format")
+    scope = options.scope_for(flags, options.existing_folder(flags.folder))
+    workspace = options.open_workspace(scope)
+    find: Callable[[Workspace], list[Finding]] = all_findings
+    if flags.since is not None:
+        from ctxline.cli.since import Baseline
+
+        find = Baseline(scope, flags.since).new_findings
+    if flags.diff or flags.fix:
+        from ctxline.cli import fixing
+
+        if flags.diff:
+            fixing.show_diff(workspace)
+        elif fixing.apply(workspace):
+            workspace = options.open_workspace(scope)
+    findings = find(workspace)
+    if not flags.diff:
+        reports.write(flags.format, workspace, findings)
     return int(any(finding.severity is not Severity.INFORMATION for finding in findings))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ctxline.cli import terminal
 from ctxline.cli.options import agents_line
@@ -13,12 +13,23 @@ from ctxline.ide.findings import Finding
 from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Severity
 
+FORMATS = ("text", "json", "sarif", "github")
+
 _COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.INFORMATION: BLUE}
 _NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORMATION: "note"}
 _EXCERPT_LINES = 3
 
 
-def write_text(workspace: Workspace, findings: list[Finding]) -> None:
+def write(format_name: str, workspace: Workspace, findings: list[Finding]) -> None:
+    if format_name in ("text", "json"):
+        (_write_text if format_name == "text" else _write_json)(workspace, findings)
+    else:
+        from ctxline.cli.ci_reports import write_github, write_sarif
+
+        (write_sarif if format_name == "sarif" else write_github)(workspace, findings)
+
+
+def _write_text(workspace: Workspace, findings: list[Finding]) -> None:
     lines = [line for finding in findings for line in _text_lines(workspace, finding)]
     counts = [
         phrases.counted(count, noun)
@@ -29,7 +40,7 @@ def write_text(workspace: Workspace, findings: list[Finding]) -> None:
     terminal.write_lines([*lines, phrases.printable(agents_line(workspace)), summary])
 
 
-def write_json(workspace: Workspace, findings: list[Finding]) -> None:
+def _write_json(workspace: Workspace, findings: list[Finding]) -> None:
     report = {
         "version": 1,
         "agents": [
@@ -40,12 +51,6 @@ def write_json(workspace: Workspace, findings: list[Finding]) -> None:
         "findings": [_json_finding(finding, workspace.root) for finding in findings],
     }
     terminal.write_json(report)
-
-
-FORMATS: dict[str, Callable[[Workspace, list[Finding]], None]] = {
-    "text": write_text,
-    "json": write_json,
-}
 
 
 def _json_finding(finding: Finding, root: str) -> dict[str, object]:

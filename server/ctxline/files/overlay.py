@@ -6,9 +6,7 @@ import os
 from collections.abc import Iterable
 
 from ctxline.files.paths import upwards
-from ctxline.files.store import FILE, FOLDER, HEAD_BYTES, MISSING, Content, Entry, PathSets, Store
-from ctxline.model.limits import MAX_FILE_BYTES
-from ctxline.model.source import Obstacle
+from ctxline.files.store import FILE, FOLDER, MISSING, Content, Entry, PathSets, Store
 
 
 class Overlay:
@@ -22,14 +20,9 @@ class Overlay:
 
     def write(self, path: str, data: bytes | None) -> PathSets:
         """Replaces or creates a file, or with None deletes it. Returns what that changes."""
-        content = None
-        if data is not None and len(data) > MAX_FILE_BYTES:
-            content = Content(data[:HEAD_BYTES], size=len(data), obstacle=Obstacle.TOO_LARGE)
-        elif data is not None:
-            is_file = self.entry(path).kind is FILE
-            content = Content(data, hard_links=self.content(path).hard_links if is_file else 1)
         before = self.entry(path)
-        self._files[path] = content
+        hard_links = self.content(path).hard_links if before.kind is FILE else 1
+        self._files[path] = None if data is None else Content.of(data, hard_links)
         return self._changes(path, before)
 
     def revert(self, path: str) -> PathSets:

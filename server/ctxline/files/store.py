@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from ctxline.model.limits import MAX_FILE_BYTES
 from ctxline.model.source import Obstacle, Source
 
 HEAD_BYTES = 1024 * 1024
@@ -49,6 +50,13 @@ class Content:
         self.hard_links = hard_links
         self.sources: dict[tuple[str, object], Source] = {}
         """Its decoded forms, kept here so that they live no longer than the bytes."""
+
+    @staticmethod
+    def of(data: bytes, hard_links: int = 1) -> Content:
+        """Bytes that do not come from the disk, under the same limit."""
+        if len(data) > MAX_FILE_BYTES:
+            return Content(data[:HEAD_BYTES], size=len(data), obstacle=Obstacle.TOO_LARGE)
+        return Content(data, hard_links=hard_links)
 
     def equals(self, other: Content) -> bool:
         return all(getattr(self, name) == getattr(other, name) for name in self.__slots__[:4])

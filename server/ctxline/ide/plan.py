@@ -11,13 +11,12 @@ from ctxline.files.ignoring import IgnoreRules
 from ctxline.files.paths import child, is_within, relative, upwards
 from ctxline.files.snapshot import Reader
 from ctxline.files.survey import Reach, Survey
-from ctxline.model.causes import InvalidConfig, Unreadable
+from ctxline.model.causes import Unreadable
 from ctxline.model.launch import Launch, Options
-from ctxline.model.limits import Setting
 from ctxline.model.losses import Problem
 from ctxline.model.source import Obstacle
 from ctxline.settings.file import read_settings
-from ctxline.settings.locate import line_of_key
+from ctxline.settings.options import options_for
 from ctxline.settings.values import DEFAULT_NEAR_LIMIT, FILE_NAME, Settings
 
 
@@ -72,9 +71,13 @@ class Plan:
 
     def choose_launches(self, survey: Survey) -> None:
         folders = sorted(survey.found, key=lambda folder: (folder.count(os.sep), folder))
+        options, problems = options_for(
+            self.files, self.scope.root, self._in_file, self.scope.overrides
+        )
+        self.problems += problems
         self._scene = Scene(
             self.files,
-            self._options(),
+            options,
             {folder: survey.found[folder] for folder in folders},
             self.exclude,
             tuple(PROFILES.values()),
@@ -105,6 +108,11 @@ class Plan:
         scene, special = self._scene_for(agent), PROFILES[agent].launch_in
         return special(scene, folder) if special else Launch(agent, folder, scene.options)
 
+    def counterpart(self, launch: Launch) -> Launch:
+        """A launch from another state of this workspace, under this state's settings."""
+        options = self._scene_for(launch.agent).options
+        return launch._replace(options=options._replace(agent_home=launch.options.agent_home))
+
     def is_ignored(self, code: str, path: str) -> bool:
         name = relative(path, self.scope.root)
         return self.exclude.covers(name) or any(
@@ -120,22 +128,6 @@ class Plan:
     def _names(self, profile: Profile) -> tuple[str, ...]:
         configured = profile.configured_names
         return (*profile.names, *(configured(self.files, self.scope.root) if configured else ()))
-
-    def _options(self) -> Options:
-        root, home = self.scope.root, self.settings.agent_home
-        path = child(root, FILE_NAME)
-        if home is not None:
-            is_from_home = home == "~" or home.startswith("~/")
-            home = self.files.home + home[1:] if is_from_home else home
-            home = os.path.normpath(os.path.join(root, home))
-            if not self.files.is_folder(home):
-                place = home if self.scope.overrides.agent_home else path
-                line = line_of_key(self.files.source(place), ("agent_home",))
-                detail = f"The agent home, {relative(home, root)}, is not a folder."
-                self.problems.append(Problem(place, InvalidConfig(detail, line)))
-        is_from_file = self.scope.overrides.budget is None and self._in_file.budget is not None
-        set_by = Setting(path, ("budget",)) if is_from_file else None
-        return Options(root, agent_home=home, budget=self.settings.budget, budget_set_by=set_by)
 
     def _status(self, profile: Profile) -> AgentStatus:
         if self.settings.agents is None:

@@ -51,7 +51,7 @@ class Publisher:
         findings = self.findings_at(path)
         diagnostics: list[Json] = []
         for finding in findings:
-            diagnostics += self._diagnostics(finding)
+            diagnostics += self.diagnostics_for(finding)
         uri = self._documents.uri(path)
         sent_uri, sent = self._sent.pop(path, (uri, []))
         self._findings.pop(path, None)
@@ -92,7 +92,7 @@ class Publisher:
             return [path]
         return [path, *sorted(workspace.ledger.links_to(buffer.real) - {path})]
 
-    def _diagnostics(self, finding: Finding) -> Iterator[Json]:
+    def diagnostics_for(self, finding: Finding) -> Iterator[Json]:
         common = {"source": SOURCE, "code": finding.code.value}
         diagnostic = {
             "range": self.range_of(finding),

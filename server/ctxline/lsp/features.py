@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ctxline.lsp import (
+    code_actions,
     configuration,
     folders,
     hover,
@@ -24,6 +25,7 @@ _FEATURES = (
     watching,
     progress,
     hover,
+    code_actions,
     inlay_hints,
     links,
     preview,

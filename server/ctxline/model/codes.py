@@ -24,3 +24,19 @@ class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
     INFORMATION = "information"
+
+
+MEANINGS = {
+    Code.TRUNCATED_FILE: "These lines are cut by a limit.",
+    Code.DROPPED_PART: "This whole file or part is dropped by a budget.",
+    Code.OVER_BUDGET: "What can never be dropped is over the budget by itself.",
+    Code.NEAR_LIMIT: "Little of a limit is left.",
+    Code.SHADOWED_FILE: "Another file hides this one.",
+    Code.UNREAD_FILE: "The agent never reads this file.",
+    Code.BROKEN_IMPORT: "An import that is meant does not load.",
+    Code.UNREADABLE_FILE: "The agent cannot read this file as it was written.",
+    Code.BLOCKED_FILE: "The agent's own scan rejects this file.",
+    Code.IGNORED_SCOPE: "The agent ignores this front matter, or can never match it.",
+    Code.INVALID_CONFIG: "These settings cannot be used.",
+    Code.ASSUMED_TRUST: "This text arrives only in a project that the user has trusted.",
+}

@@ -1,0 +1,62 @@
+"""`check --fix` and `check --diff`."""
+
+from __future__ import annotations
+
+import sys
+from difflib import unified_diff
+
+from ctxline.cli import terminal
+from ctxline.cli.terminal import CannotRun
+from ctxline.files.decoding import as_an_editor_shows
+from ctxline.files.paths import relative
+from ctxline.files.writing import write_all
+from ctxline.fixes.offers import fix_safely
+from ctxline.ide.phrases import printable
+from ctxline.ide.workspace import Workspace
+
+
+def apply(workspace: Workspace) -> bool:
+    """True if anything was written. What was done goes to stderr, to keep reports clean."""
+    fixes, files = fix_safely(workspace)
+    try:
+        write_all(
+            {path: data or b"" for path, data in files.items()},
+            {path: _as_read(workspace, path) for path in files},
+        )
+    except OSError as error:
+        name = relative(str(error.filename), workspace.root)
+        raise CannotRun(f"nothing was fixed, because of {name}: {error.strerror}") from None
+    for fix in fixes:
+        print(f"Fixed: {fix.title}", file=sys.stderr)
+    return bool(fixes)
+
+
+def show_diff(workspace: Workspace) -> None:
+    fixes, files = fix_safely(workspace)
+    for fix in fixes:
+        print(f"Would fix: {fix.title}", file=sys.stderr)
+    if not fixes:
+        print("No safe fix applies. An editor may offer others, which move text.", file=sys.stderr)
+    for path, data in sorted(files.items()):
+        name, before = printable(relative(path, workspace.root)), _as_read(workspace, path)
+        origin = "/dev/null" if before is None else f"a/{name}"
+        lines = list(unified_diff(_lines(before), _lines(data), origin, f"b/{name}"))
+        ended = (
+            each if each[-1] == "\n" else f"{each}\n\\ No newline at end of file\n"
+            for each in lines
+        )
+        text = "".join(ended) or f"Only the encoding of {name} changes.\n"
+        if sys.stdout.isatty():
+            terminal.write_lines(printable(line.rstrip("\r")) for line in text.split("\n")[:-1])
+        else:
+            terminal.write_exactly(text)
+
+
+def _as_read(workspace: Workspace, path: str) -> bytes | None:
+    files = workspace.reader()
+    return files.content(path).data if files.is_file(path) else None
+
+
+def _lines(data: bytes | None) -> list[str]:
+    *whole, last = as_an_editor_shows(data or b"").split("\n")
+    return [f"{line}\n" for line in whole] + ([last] if last else [])

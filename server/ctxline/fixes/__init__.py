@@ -1,0 +1,1 @@
+"""Fixes, each tried on an overlay and rebuilt before it is offered."""

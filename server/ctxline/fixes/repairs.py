@@ -1,0 +1,180 @@
+"""Small edits and renames that let a whole file, or an import, arrive."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ctxline.agents.imports import PUNCTUATION
+from ctxline.files.decoding import utf16_codec
+from ctxline.files.paths import child, downwards, is_within, relative
+from ctxline.fixes.links import rebased
+from ctxline.fixes.proposal import Proposal
+from ctxline.fixes.text_file import TextFile
+from ctxline.ide.findings import Finding
+from ctxline.ide.tally import INVISIBLE
+from ctxline.ide.workspace import Workspace
+from ctxline.model import causes
+from ctxline.model.causes import ImportFailure, ScopeFault
+from ctxline.model.source import Obstacle, Span
+from ctxline.model.whitespace import BOM
+
+_MAX_GUESSES = 3
+
+
+def propose(workspace: Workspace, finding: Finding) -> Iterator[Proposal]:
+    file = TextFile.open(workspace.reader(), finding.path)
+    match finding.problem.cause:
+        case causes.Unreadable(Obstacle.UTF16 | Obstacle.INVALID_UTF8) | causes.Garbled():
+            yield from _save_as_utf8(workspace, finding.path)
+        case causes.Hidden() as cause if file:
+            yield from _unhide(workspace, finding.path, file, cause)
+        case causes.Misnamed(expected):
+            yield from _rename(workspace, finding.path, file, expected)
+        case causes.BrokenImport() as cause if file and finding.spans:
+            yield from _repair_import(workspace, file, finding.spans[0], cause)
+        case causes.IgnoredScope(fault) if file and finding.spans:
+            yield from _repair_scope(file, finding.spans[0], fault)
+        case causes.Blocked() if file:
+            yield from _remove_invisible(file)
+        case causes.TakenForFrontMatter() if file:
+            action = "Put a blank line above the opening ---"
+            yield Proposal(action, file.replacing([(0, 0, "\n")]), is_safe=True)
+
+
+def _save_as_utf8(workspace: Workspace, path: str) -> Iterator[Proposal]:
+    files = workspace.reader()
+    data = files.content(path).data
+    codec = utf16_codec(data)
+    try:
+        text = data.decode(codec) if codec else _as_western(data)
+    except UnicodeDecodeError:
+        return
+    if text and "\0" not in text:
+        action = "Save it as UTF-8" if codec else "Read it as Windows-1252 and save it as UTF-8"
+        saved = {files.real(path): text.removeprefix(BOM).encode()}
+        yield Proposal(action, {**saved}, is_safe=bool(codec), changes_encoding=True)
+
+
+def _as_western(data: bytes) -> str | None:
+    """Keeps what is valid UTF-8. Long runs of other bytes are more likely Cyrillic or Chinese."""
+    text = data.decode(errors="surrogateescape")
+    if re.search("[\udc80-\udcff]{4}", text):
+        return None
+    return re.sub(
+        "[\udc80-\udcff]", lambda bad: bytes([ord(bad[0]) - 0xDC00]).decode("cp1252"), text
+    )
+
+
+def _unhide(
+    workspace: Workspace, path: str, file: TextFile, cause: causes.Hidden
+) -> Iterator[Proposal]:
+    files, root = workspace.reader(), workspace.root
+    hider, folder = TextFile.open(files, cause.by), os.path.dirname(path)
+    if hider is None:
+        return
+    if cause.can_import:
+        # A nested file gets a neighbour, so that it still applies to its own folder only.
+        own_folder = os.path.dirname(cause.by).removesuffix(os.sep + ".claude")
+        is_nested = folder != own_folder and is_within(folder, own_folder)
+        importer = child(folder, os.path.basename(cause.by)) if is_nested else cause.by
+        if (target := TextFile.open(files, importer)) and target.path != file.path:
+            line = "@" + relative(path, os.path.dirname(target.path)).replace(" ", "\\ ")
+            action = f"Add the line {line} to {relative(importer, root)}"
+            yield Proposal(action, target.appending(line), is_safe=True)
+    elif not hider.text.strip() and not files.look(cause.by).is_link:
+        yield Proposal(f"Delete the empty {relative(cause.by, root)}", {hider.path: None})
+    else:
+        text = rebased(file.text, folder, os.path.dirname(cause.by))
+        yield Proposal(f"Copy its text into {relative(cause.by, root)}", hider.appending(text))
+
+
+def _rename(
+    workspace: Workspace, path: str, file: TextFile | None, expected: str
+) -> Iterator[Proposal]:
+    files = workspace.reader()
+    if files.look(path).is_link or files.exists(expected) or files.look(expected).is_link:
+        return
+    old, new = files.real(path), files.real(expected)
+    data: bytes | None = files.content(path).data
+    if file:
+        data = file.with_text(rebased(file.text, os.path.dirname(old), os.path.dirname(new)))[old]
+    action = f"Rename it to {relative(expected, workspace.root)}"
+    yield Proposal(action, {old: None, new: data}, rename=(old, new))
+
+
+def _repair_import(
+    workspace: Workspace, file: TextFile, span: Span, cause: causes.BrokenImport
+) -> Iterator[Proposal]:
+    start, end = file.locate(span)
+    written = span.text[1:]
+    path = written.rstrip(PUNCTUATION)
+    rest = written[len(path) :]
+    match cause.failure:
+        case ImportFailure.TRAILING_PUNCTUATION:
+            edit = (start + 1 + len(path), start + 1 + len(path), " ")
+            yield Proposal(f"Put a space after @{path}", file.replacing([edit]), is_safe=True)
+        case ImportFailure.NO_SPACE_BEFORE:
+            after = " " if rest or file.text[end : end + 1].strip() else ""
+            edits = [(start, end, f" @{path}{after}{rest}")]
+            yield Proposal(f"Set @{path} off with spaces", file.replacing(edits), is_safe=True)
+        case ImportFailure.INSIDE_HTML | ImportFailure.AFTER_BOM:
+            above = file.source.line(span.lines[0] - 1).start
+            files = file.replacing([(above, above, "\n")])
+            yield Proposal(f"Put a blank line above @{path}", files, is_safe=True)
+        case (
+            ImportFailure.MISSING | ImportFailure.HOME_NOT_EXPANDED | ImportFailure.NEEDS_DOT_SLASH
+        ):
+            targets = [cause.target] if cause.target else _guesses(workspace, file.path, path)
+            for target in targets:
+                new = relative(target, os.path.dirname(file.path))
+                new = new if re.match(r"[A-Za-z.]", new) else f"./{new}"
+                files = file.replacing([(start, end, f"@{new}{' ' if rest else ''}{rest}")])
+                yield Proposal(f"Import @{new} instead", files, is_safe=len(targets) == 1)
+
+
+def _guesses(workspace: Workspace, importer: str, written: str) -> list[str]:
+    """The path from a folder higher up; else in another letter case; else its name anywhere."""
+    files, own = workspace.reader(), os.path.dirname(importer)
+    bases = downwards(workspace.root, own)
+    paths = (os.path.normpath(os.path.join(base, written.lstrip("/"))) for base in bases)
+    if found := [path for path in paths if files.is_file(path) and workspace.contains(path)]:
+        return found[-1:]
+    folder, name = os.path.split(os.path.normpath(os.path.join(own, written)))
+    slips = (name.lower(), f"{name.lower()}.md")
+    if found := [
+        child(folder, each) for each in files.names(folder) or () if each.lower() in slips
+    ]:
+        return found
+    anywhere = (child(each, name) for each in sorted(workspace.survey.folders))
+    others = (path for path in anywhere if path != importer and files.is_file(path))
+    return list(islice(others, _MAX_GUESSES))
+
+
+def _repair_scope(file: TextFile, span: Span, fault: ScopeFault) -> Iterator[Proposal]:
+    start, end = file.locate(span)
+    if fault is ScopeFault.UNKNOWN_KEY and (key := re.match(r"[\w-]+", span.text)):
+        files = file.replacing([(start, start + key.end(), "paths")])
+        yield Proposal(f"Turn {key[0]}: into paths:", files, is_safe=True)
+    elif fault is ScopeFault.NEVER_MATCHES:
+        pattern = re.sub(r"""(^|[\s,"'\[])\./""", r"\1/", re.sub(r"\\+", "/", span.text))
+        files = file.replacing([(start, end, pattern)])
+        yield Proposal(f"Write the pattern as {pattern.strip()}", files, is_safe=True)
+    elif fault is ScopeFault.INVALID_YAML:
+        front_matter = file.text[: file.text.find("---", 3)]
+        items = re.finditer(r"""(?m)^[ \t]*- +([*{!\[][^"\\\r\n]*?) *\r?$""", front_matter)
+        files = file.replacing((*item.span(1), f'"{item[1]}"') for item in items)
+        yield Proposal("Put the patterns in quotes", files, is_safe=True)
+
+
+def _remove_invisible(file: TextFile) -> Iterator[Proposal]:
+    found = re.findall(f"[{INVISIBLE}]", file.text)
+    text = re.sub(f"[{INVISIBLE}]", "", file.text)
+    names = ", ".join(sorted({f"U+{ord(each):04X}" for each in found})) or "BOM"
+    action = f"Remove the invisible {names}"
+    # In Persian, U+200C is part of the spelling.
+    is_safe = "\u200c" not in found
+    files = file.with_text(text) if found else {file.path: text.encode()}
+    yield Proposal(action, {**files}, is_safe, changes_encoding=not found)

@@ -1,0 +1,167 @@
+"""The losses that are new since an earlier state of the workspace, and the edits to blame."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ctxline.files.paths import relative
+from ctxline.ide import phrases
+from ctxline.ide.findings import Finding, all_findings
+from ctxline.ide.tally import Lines, line_keys, lost_spans, numbers_in, tally
+from ctxline.ide.workspace import Workspace
+from ctxline.model.causes import InvalidConfig, OverLimit
+from ctxline.model.codes import Severity
+from ctxline.model.context import Context
+from ctxline.model.launch import Launch
+from ctxline.model.limits import Meter
+from ctxline.model.losses import Problem
+from ctxline.model.source import Source, Span
+
+
+def new_findings(old: Workspace, new: Workspace) -> Iterator[Finding]:
+    """Warnings and errors only. A loss is narrowed to its new lines."""
+    known = Counter(map(_signature, all_findings(old)))
+    comparison = _Comparison(old, new)
+    for finding in all_findings(new):
+        if finding.severity is Severity.INFORMATION:
+            continue
+        if lost_spans(finding.problem):
+            yield from comparison.narrowed(finding)
+        elif known[_signature(finding)]:
+            known[_signature(finding)] -= 1
+        else:
+            yield finding
+
+
+def _signature(finding: Finding) -> tuple[object, ...]:
+    """What stays the same of a finding that has no lost lines, when its text moves."""
+    cause = finding.problem.cause
+    text = tuple(span.text for span in finding.spans)
+    return finding.code, text or finding.path, isinstance(cause, InvalidConfig) and cause.detail
+
+
+class _Comparison:
+    def __init__(self, old: Workspace, new: Workspace) -> None:
+        self._old, self._new = old, new
+        self._lost_before: dict[str, set[str]] = {}
+
+    def narrowed(self, finding: Finding) -> Iterator[Finding]:
+        """The finding as the launch with the most new lines has it, if any has some."""
+        claims = [
+            (self._new_lines(launch, problem), launch, problem)
+            for launch, problems in self._new.ledger.problems[finding.path].items()
+            for problem in problems
+            if launch.agent in finding.agents
+            and (type(problem.cause), problem.fate) == _kind(finding.problem)
+            and lost_spans(problem)
+        ]
+        numbers, launch, problem = min(claims, key=lambda each: (-len(each[0]), each[1].order))
+        if numbers:
+            spans = _runs(problem.spans[0].source, numbers)
+            message = f"{phrases.printable(self._blame(launch, problem, spans))} {finding.message}"
+            yield finding._replace(message=message, problem=problem._replace(spans=spans))
+
+    def _new_lines(self, launch: Launch, problem: Problem) -> list[int]:
+        """Lines that arrived then, or that this agent lost nowhere then."""
+        was, now = tally(self._before(launch)), tally(self._new.context_for(launch))
+        more_lost = _texts(now, lost=True) - _texts(was, lost=True)
+        less_sent = _texts(was) - _texts(now)
+        lost_before = self._lost_anywhere(launch.agent)
+        keys = problem.spans[0].source.memo(line_keys)
+        numbers = [
+            number for number in sorted(set(numbers_in(lost_spans(problem)))) if keys[number]
+        ]
+        copies = Counter(keys[number] for number in numbers)
+        suspects = [
+            number
+            for number in numbers
+            if more_lost[keys[number]]
+            and (less_sent[keys[number]] or keys[number] not in lost_before)
+        ]
+        # Of a line that repeats, such as a fence, the copies beside certain lines are the new ones.
+        certain = {each for each in suspects if more_lost[keys[each]] >= copies[keys[each]]}
+        if not certain:
+            return suspects[: more_lost.total()]
+        return _with_neighbours(numbers, certain, set(suspects))
+
+    def _before(self, launch: Launch) -> Context:
+        return self._old.context_for(self._old.plan.counterpart(launch))
+
+    def _lost_anywhere(self, agent: str) -> set[str]:
+        if agent not in self._lost_before:
+            contexts = map(self._old.context_for, self._old.plan.launches_of(agent))
+            texts = (_texts(tally(each), lost=True) for each in contexts if each.problems)
+            self._lost_before[agent] = set().union(*texts)
+        return self._lost_before[agent]
+
+    def _blame(self, launch: Launch, problem: Problem, spans: tuple[Span, ...]) -> str:
+        lines = phrases.lines_phrase(phrases.line_ranges(spans))
+        place = f"{lines} of {relative(problem.path, self._new.root)}"
+        agent = phrases.agent_name(launch.agent)
+        if isinstance(problem.cause, OverLimit) and (
+            edit := self._edit(launch, problem.cause.meter)
+        ):
+            return f"New loss: {edit} {place} out for {agent}."
+        return f"New loss: {place}, for {agent}."
+
+    def _edit(self, launch: Launch, meter: Meter) -> str | None:
+        """The change that took the most room, as the subject and verb of a sentence."""
+        before, context = self._before(launch), self._new.context_for(launch)
+        sizes = {layer.path: layer.size for layer in before.layers}
+        charged = {share.path for share in meter.shares}
+        layers = [layer for layer in context.layers if layer.path in charged]
+        growth = max((layer.size - sizes.get(layer.path, 0) for layer in layers), default=0)
+        limits = [each.limit.value for each in before.meters if each.limit.name == meter.limit.name]
+        if limits and limits[0] - meter.limit.value > growth:
+            change = f"from {limits[0]:,} to {meter.limit.value:,}"
+            return f"lowering the {meter.limit.name} {change} pushes"
+        grown = [layer for layer in layers if layer.size - sizes.get(layer.path, 0) == growth > 0]
+        # The growth may lie in a file that the layer imports.
+        sources = {each.span.source for layer in grown for each in layer.body.segments if each.span}
+        added = [(self._lines_added(source), source.path) for source in sources]
+        count, path = max(added, default=(0, ""))
+        if not count:
+            return None
+        lines = "the line" if count == 1 else f"the {count:,} lines"
+        return f"{lines} added to {relative(path, self._new.root)} push{'es' if count == 1 else ''}"
+
+    def _lines_added(self, source: Source) -> int:
+        was = self._old.reader().source(source.path)
+        return (_all_lines(source) - _all_lines(was)).total()
+
+
+def _kind(problem: Problem) -> tuple[object, ...]:
+    return type(problem.cause), problem.fate
+
+
+def _all_lines(source: Source) -> Counter[str]:
+    return Counter(source.memo(line_keys)[: source.whole.lines[1]] if source.text else ())
+
+
+def _texts(lines: dict[Source, Lines], *, lost: bool = False) -> Counter[str]:
+    return Counter(
+        source.memo(line_keys)[number]
+        for source, each in lines.items()
+        for number in (each.lost if lost else each.sent)
+    )
+
+
+def _with_neighbours(numbers: list[int], certain: set[int], suspects: set[int]) -> list[int]:
+    chosen = set(certain)
+    for ordered in (numbers, numbers[::-1]):
+        for previous, number in pairwise(ordered):
+            if previous in chosen and number in suspects:
+                chosen.add(number)
+    return sorted(chosen)
+
+
+def _runs(source: Source, numbers: Iterable[int]) -> tuple[Span, ...]:
+    """Lines with only blank ones between them make one run."""
+    runs: list[Span] = []
+    for line in map(source.line, numbers):
+        if runs and Span(source, runs[-1].end, line.start).is_blank:
+            line = line._replace(start=runs.pop().start)
+        runs.append(line)
+    return tuple(runs)
