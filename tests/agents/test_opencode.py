@@ -10,6 +10,7 @@ from ctxline.agents.opencode.globs import glob_files
 from ctxline.files.disk import Disk
 from ctxline.files.snapshot import Reader, Snapshot
 from tests.agents.reports import report, warnings
+from tests.conformance import product
 
 RULE = "Keep this rule.\n"
 OTHER = "Another rule.\n"
@@ -30,10 +31,10 @@ def listing(*entries):
             {".opencode/opencode.json": listing("rules/*.md"), ".opencode/rules/a.md": RULE},
             ("unread-file", ".opencode/rules/a.md", 1),
         ),
-        ({"opencode.json": listing("docs/gone.md")}, ("broken-import", "opencode.json", 2)),
+        ({"opencode.json": listing("docs/gone.md")}, ("invalid-config", "opencode.json", 2)),
         (
             {"opencode.json": listing("rules"), "rules/a.md": RULE},
-            ("broken-import", "opencode.json", 2),
+            ("invalid-config", "opencode.json", 2),
         ),
         ({"opencode.json": listing("~/rules/**/*.md")}, ("invalid-config", "opencode.json", 2)),
         ({"AGENTS.md": {"symlink": "gone.md"}}, ("unreadable-file", "AGENTS.md", 1)),
@@ -76,6 +77,13 @@ def test_a_config_that_stops_the_agent_is_reported_without_its_values(text):
     (found,) = report("opencode", {"opencode.json": text})
     assert (found["code"], found["start_line"]) == ("invalid-config", 2)
     assert "SECRET" not in json.dumps(found)
+
+
+def test_a_bad_entry_does_not_bring_its_line_to_the_terminal():
+    files = {"repo/opencode.json": '{"key": "SECRET", "instructions": ["a.md", "docs/gone.md"]}'}
+    printed = product.run({"cwd": "repo", "files": files}, ["check"]).stdout.decode()
+    assert "entry 2 of instructions" in printed
+    assert "SECRET" not in printed
 
 
 @pytest.fixture

@@ -19,7 +19,8 @@ from ctxline.model.passage import DROPPED, KEPT, Passage, Segment
 from ctxline.model.source import Source
 from ctxline.model.units import BYTES, utf8_length, utf16_head
 
-_LIMIT = Limit(65536, BYTES, "limit on the result of a read")
+_MAX_RESULT = 65536
+_CAVEAT = f"A result holds {_MAX_RESULT:,} bytes, and the file that is read takes its share first."
 _MAX_LINES = _MAX_LINE_LENGTH = 2000
 # Bytes of Gemini CLI's own wording.
 _BEFORE_ALL, _AFTER_ALL, _BETWEEN_FILES = 43, 28, 2
@@ -48,10 +49,11 @@ def fit_result(
         starts[path] = used + _BEFORE_FILE + utf8_length(path)
         used = starts[path] + size + _AFTER_FILE + utf8_length(path) + _BETWEEN_FILES
     used += _AFTER_ALL - _BETWEEN_FILES
-    caveat = "" if read.size else "The file that it reads counts too, and leaves less room still."
-    meter = Meter(_LIMIT, used, tuple(shares), caveat=caveat)
+    wanted = sum(share.size for share in shares)
+    room = Limit(max(_MAX_RESULT - (used - wanted), 0), BYTES, "room in the result of a read")
+    meter = Meter(room, wanted, tuple(shares), caveat=_CAVEAT)
     if meter.headroom < 0:
-        end = _LIMIT.value - _CUT_NOTICE - utf8_length(private_folder)
+        end = _MAX_RESULT - _CUT_NOTICE - utf8_length(private_folder)
         cause = OverLimit(meter)
         bodies = {
             path: _head(body, end - starts[path], true_sizes, cause)

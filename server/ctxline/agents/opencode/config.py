@@ -28,6 +28,8 @@ class Entry(NamedTuple):
     pattern: str
     """With environment variables and `~/` filled in."""
     config: Source
+    number: int
+    """Its place in that config's list, from 1."""
 
 
 class Config(NamedTuple):
@@ -63,8 +65,8 @@ def read_config(files: Reader, cwd: str) -> Config:
     listing = [each for each in own if each.instructions is not None][-1:] + others
     entries: dict[str, Entry] = {}
     for source, instructions, _ in listing:
-        for written in instructions or ():
-            entries.setdefault(written, Entry(written, _expand(files, written), source))
+        for number, written in enumerate(instructions or (), 1):
+            entries.setdefault(written, Entry(written, _expand(files, written), source, number))
     problems = tuple(Problem(each.source.path, each.fault) for each in own + others if each.fault)
     return Config(down[::-1], [*custom, user][0], tuple(entries.values()), problems)
 

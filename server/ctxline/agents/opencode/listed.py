@@ -10,12 +10,11 @@ from ctxline.agents.opencode.config import NO_PROJECT, Config, Entry, is_set
 from ctxline.agents.opencode.globs import glob_files, is_literal
 from ctxline.files.paths import child, is_within, relative
 from ctxline.files.snapshot import Reader
-from ctxline.model.causes import BrokenImport, ImportFailure, InvalidConfig
-from ctxline.model.context import Import
+from ctxline.model.causes import InvalidConfig
 from ctxline.model.losses import Problem
-from ctxline.model.source import Span
 
-_MAX_LOCATED = 200
+_MAX_MISSES = 200
+_ELSEWHERE = ("/", "~/", "../")
 
 
 class Listed:
@@ -33,11 +32,6 @@ class Listed:
     def paths(self) -> list[str]:
         return [path for paths in self._matches.values() for path in paths]
 
-    def imports(self) -> Iterator[Import]:
-        for entry, paths in islice(self._matches.items(), _MAX_LOCATED):
-            if paths and is_literal(entry.pattern):
-                yield Import(_span_of(entry), paths[0])
-
     def misplaced(self) -> Iterator[tuple[str, str]]:
         """Each file that an entry names as seen from .opencode/, and where it would be found."""
         for entry in self._misses():
@@ -46,16 +40,13 @@ class Listed:
                 yield path, os.path.normpath(child(os.path.dirname(folder), relative(path, folder)))
 
     def problems(self) -> Iterator[Problem]:
+        """With no span and no quotation, since the rest of a config's line may be a secret."""
         for entry in self._misses():
-            pattern, path = entry.pattern, entry.config.path
-            if os.path.isabs(pattern) and "*" in os.path.dirname(pattern):
+            if reason := self._mistake(entry):
                 detail = (
-                    "opencode finds no file for this entry of instructions:"
-                    " in an absolute path, only the last part may have wildcards."
+                    f"opencode gets nothing from entry {entry.number} of instructions: {reason}."
                 )
-                yield Problem(path, InvalidConfig(detail, _span_of(entry).lines[0]))
-            elif is_within(path, self._workspace) and (failure := self._failure(entry)):
-                yield Problem(path, BrokenImport(failure), (_span_of(entry),))
+                yield Problem(entry.config.path, InvalidConfig(detail, _line_of(entry)))
 
     def _match(self, pattern: str) -> list[str]:
         """[instructions-relative-to-every-level, instructions-absolute-globs]"""
@@ -74,7 +65,7 @@ class Listed:
         ]
 
     def _misses(self) -> Iterator[Entry]:
-        return islice((entry for entry, paths in self._matches.items() if not paths), _MAX_LOCATED)
+        return islice((entry for entry, paths in self._matches.items() if not paths), _MAX_MISSES)
 
     def _beside_config(self, entry: Entry) -> list[str]:
         folder = os.path.dirname(entry.config.path)
@@ -83,19 +74,22 @@ class Listed:
             return []
         return glob_files(self._files, folder, entry.pattern, dot=True)
 
-    def _failure(self, entry: Entry) -> ImportFailure | None:
+    def _mistake(self, entry: Entry) -> str | None:
         """A glob, a personal file, or a bare name that a subfolder may have, can match nothing."""
-        pattern = entry.written
-        if not is_literal(pattern) or pattern.startswith(("/", "~/", "../")) or not pattern:
+        written = entry.written
+        if os.path.isabs(entry.pattern) and "*" in os.path.dirname(entry.pattern):
+            return "in an absolute path, only the last part may have wildcards"
+        is_shared = is_within(entry.config.path, self._workspace)
+        if not (is_shared and written and is_literal(written)) or written.startswith(_ELSEWHERE):
             return None
-        if any(self._files.is_folder(child(folder, pattern)) for folder in self._folders):
-            return ImportFailure.FOLDER
-        is_expected = "/" in pattern and ".local." not in pattern
-        return ImportFailure.MISSING if is_expected and not self._beside_config(entry) else None
+        if any(self._files.is_folder(child(folder, written)) for folder in self._folders):
+            return "it names a folder. Add /*.md to it"
+        is_expected = "/" in written and ".local." not in written
+        return "there is no such file" if is_expected and not self._beside_config(entry) else None
 
 
-def _span_of(entry: Entry) -> Span:
-    """The entry within its quotes; the start of the file if it is written with escapes."""
+def _line_of(entry: Entry) -> int:
+    """That of the key, if the entry is written with escapes."""
     text = entry.config.text
-    start = text.find(f'"{entry.written}"', max(text.find('"instructions"'), 0)) + 1
-    return Span(entry.config, start, start + len(entry.written) if start else 0)
+    key = max(text.find('"instructions"'), 0)
+    return entry.config.line_at(max(text.find(f'"{entry.written}"', key), key)) + 1

@@ -52,7 +52,6 @@ class _Build:
             BYTES,
             [*layers, *self._unsent(layers), *self._misnamed(layers)],
             problems=[*self._config.problems, *self._listed.problems(), *make.garbling_in(layers)],
-            imports=self._listed.imports(),
         )
 
     def _global_file(self) -> list[str]:
