@@ -158,7 +158,8 @@ class _Grower:
         for _ in range(self.pick([0, 1, 1] if hops else [0, 1, 2, 3]) if hops < 6 else 0):
             pieces.append(self.pick(MENTIONS).replace("%", self._mention(path, hops)))
         tree.rng.shuffle(pieces)
-        return [head, *pieces]
+        # A last comment would pass for the start of the tag that closes the agent's wrapper.
+        return [head, *pieces, *(["end\n"] if "<!--" in str(pieces[-2:]) else [])]
 
     def _mention(self, importer: str, hops: int) -> str:
         tree, folder = self.tree, posixpath.dirname(importer)

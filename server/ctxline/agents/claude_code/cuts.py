@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from ctxline.agents.claude_code.text import untrimmed
 from ctxline.model.causes import OverLimit
 from ctxline.model.limits import Limit, Meter, Share
 from ctxline.model.passage import Passage
+from ctxline.model.source import Source
 from ctxline.model.units import UTF16_UNITS, utf16_head, utf16_length
 
 _ON_DEMAND = Limit(150_000, UTF16_UNITS, "limit for a file that loads on demand")
@@ -14,8 +16,9 @@ _PREVIEW = 2000
 _NOTICE = Passage.own("\n[notice: the rest of this file was cut]")
 
 
-def cut_on_demand(path: str, body: Passage) -> tuple[Passage, Meter]:
+def cut_on_demand(source: Source) -> tuple[Passage, Meter]:
     """[nested-cut-at-150000-characters]"""
+    path, body = source.path, untrimmed(source)
     meter = meter_for(_ON_DEMAND, path, utf16_length(body.text))
     if meter.headroom < 0:
         end = end_of_last_line(body.text, _ON_DEMAND.value)
@@ -23,8 +26,9 @@ def cut_on_demand(path: str, body: Passage) -> tuple[Passage, Meter]:
     return body, meter
 
 
-def cut_agents_md(path: str, body: Passage) -> tuple[Passage, Meter]:
+def cut_agents_md(source: Source) -> tuple[Passage, Meter]:
     """Past this limit only a short preview is sent. [agents-md-nested-too-large]"""
+    path, body = source.path, untrimmed(source)
     heading = _HEADING + utf16_length(path)
     meter = meter_for(_AGENTS_MD, path, heading + utf16_length(body.text))
     if meter.headroom < 0:

@@ -26,13 +26,16 @@ class Filters:
                     self._denials[base, config] = (*self._denials.get((base, config), ()), pattern)
 
     def refusal(self, path: str, real: str, *, is_user: bool) -> SwitchedOff | None:
-        for name in dict.fromkeys((path, real)):
-            for globs, config in self._excludes:
-                if any(_is_excluded(name.replace(os.sep, "/"), glob) for glob in globs):
-                    return SwitchedOff("claudeMdExcludes", config)
-            for (base, config), patterns in self._denials.items():
-                if not is_user and matches(patterns, name, base):
-                    return SwitchedOff("permissions.deny", config)
+        for globs, config in self._excludes:
+            names = {path.replace(os.sep, "/"), real.replace(os.sep, "/")}
+            if any(_is_excluded(name, glob) for name in names for glob in globs):
+                return SwitchedOff("claudeMdExcludes", config)
+        return None if is_user else self.denial(path) or self.denial(real)
+
+    def denial(self, path: str) -> SwitchedOff | None:
+        for (base, config), patterns in self._denials.items():
+            if matches(patterns, path, base):
+                return SwitchedOff("permissions.deny", config)
         return None
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from ctxline.agents.claude_code.yaml_fields import Fields, parse_fields
 from ctxline.model.source import Source, Span
 from ctxline.model.whitespace import BOM, JAVASCRIPT
+
+_KEY = re.compile(r"[\"']?([\w.-]+)[\"']?[ \t]*:[ \t]*")
 
 
 def body_start(source: Source) -> int:
@@ -26,23 +29,36 @@ def fields(source: Source) -> Fields | None:
 
 def place_of(source: Source, key: str) -> tuple[Span, Span] | None:
     """A top-level key and its value, found in the text since the parsed fields keep no places."""
-    _, start, end = inside(source)
-    pattern = re.compile(rf"^[\"']?({re.escape(key)})[\"']?[ \t]*:[ \t]*", re.MULTILINE)
-    found = list(pattern.finditer(source.text, start, end))
-    if not found:
-        return None
-    value_start = found[-1].end()
-    following = re.compile(r"\n[^\s-]").search(source.text, value_start, end)
-    value = source.text[value_start : following.start() if following else end].rstrip()
-    return Span(source, *found[-1].span(1)), Span(source, value_start, value_start + len(value))
+    return source.memo(_places).get(key)
+
+
+def keys(source: Source) -> Iterable[str]:
+    """The top-level keys as written, even if the whole is not valid YAML."""
+    return source.memo(_places)
 
 
 def is_prose(source: Source) -> bool:
-    """Whether a rule at the top of a page was taken for front matter: no line is a field."""
-    text = inside(source).text
-    if re.match(r"\s*+(?:#.*+\s*+)*+[\"']?[\w.-]++[\"']?[ \t]*+:", text):
-        return False
-    return fields(source) is None
+    """Whether a rule at the top of a page was taken for front matter: it opens with no key."""
+    lines = (line for line in inside(source).text.split("\n") if line.strip()[:1] not in "#")
+    return not _KEY.match(next(lines, "").strip()) and fields(source) is None
+
+
+def _places(source: Source) -> dict[str, tuple[Span, Span]]:
+    _, offset, end = inside(source)
+    places = {}
+    name = None
+    for line in source.text[offset:end].split("\n"):
+        if key := _KEY.match(line):
+            name, value = key[1], offset + key.end()
+            places[name] = (
+                Span(source, offset + key.start(1), offset + key.end(1)),
+                Span(source, value, max(value, offset + len(line.rstrip()))),
+            )
+        elif name and line.strip() and line[0] in " \t-":
+            written, span = places[name]
+            places[name] = written, span._replace(end=offset + len(line.rstrip()))
+        offset += len(line) + 1
+    return places
 
 
 def _locate(source: Source) -> tuple[Span, int]:

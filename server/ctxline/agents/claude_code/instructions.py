@@ -15,9 +15,9 @@ from ctxline.files.paths import child, downwards, upwards
 from ctxline.model.causes import Cause, Hidden, Unreadable
 from ctxline.model.limits import Meter
 from ctxline.model.passage import Passage
-from ctxline.model.source import Obstacle
+from ctxline.model.source import Obstacle, Source
 
-_Cut = Callable[[str, Passage], tuple[Passage, Meter]]
+_Cut = Callable[[Source], tuple[Passage, Meter]]
 _LOCAL = "CLAUDE.local.md"
 
 
@@ -32,8 +32,9 @@ class Instructions:
         self._above = upwards(settings.cwd)[::-1]
         self._hiders: list[str] = []
         """The CLAUDE files sent at the start, outermost first."""
+        self._sent: set[str] = set()
         self._project_texts: set[str] = set()
-        self._has_scoped_rules = False
+        self._has_rules = False
 
     def start(self) -> None:
         """[order-user-project-local, agents-md-fallback]"""
@@ -42,7 +43,7 @@ class Instructions:
         groups = [self._unscoped(own, walk.rules(settings.config, settings.cwd, is_user=True))]
         groups += [self._start_folder(walk, folder) for folder in self._above]
         entries = [entry for group in groups for entry, waits in group if not waits]
-        claimed = {entry.source.real for entry in entries if not entry.refusal}
+        claimed = {entry.name for entry in entries if not entry.refusal}
         self._note_texts(entries)
         switch = self._switch or (settings.mode_switch if self._mode == MANAGED_ONLY else None)
         walk = Walk(self._shared, at_start=True)
@@ -50,7 +51,7 @@ class Instructions:
         for folder, group in zip(("", *self._above), groups, strict=True):
             if folder and not settings.is_main_checkout(folder):
                 found = self._agents_files(walk, folder, self._hiders)
-                added += (found := [each for each in found if each.source.real not in claimed])
+                added += (found := [each for each in found if each.name not in claimed])
                 group += [(entry, False) for entry in self._without_copies(found)]
             for entry, waits in group:
                 if waits and not self._switch:
@@ -58,6 +59,7 @@ class Instructions:
                 elif cause := switch or entry.refusal:
                     self._transcript.refuse(entry.source, cause)
                 else:
+                    self._sent.add(entry.name)
                     self._transcript.send(entry.source, text.trimmed(entry.source))
         self._note_texts(added)
 
@@ -65,18 +67,20 @@ class Instructions:
         """Adds what loads when the agent reads `path`. [nested-on-demand-order]"""
         settings, walk = self._settings, Walk(self._shared, at_start=False)
         below = downwards(settings.cwd, os.path.dirname(path))[1:]
-        if self._has_scoped_rules:
+        if self._has_rules:
             self._scoped(
                 walk.rules(settings.config, settings.cwd, is_user=True), path, settings.cwd
             )
         hiders = {folder: self._read_folder(walk, folder, path) for folder in below}
-        for folder in self._above if self._has_scoped_rules else ():
+        for folder in self._above if self._has_rules else ():
             if self._has_config(folder) and not settings.is_main_checkout(folder):
                 self._scoped(walk.rules(child(folder, ".claude"), folder), path, folder)
         walk = Walk(self._shared, at_start=False)
         for folder in below:
             entries = self._agents_files(walk, folder, self._hiders + hiders[folder])
-            self._load(self._without_copies(entries), self._trigger(folder), cuts.cut_agents_md)
+            self._load(
+                self._without_copies(entries), self._transcript.trigger(folder), cuts.cut_agents_md
+            )
 
     def _start_folder(self, walk: Walk, folder: str) -> list[tuple[Entry, bool]]:
         """The folder's entries, each with whether it waits for a read."""
@@ -94,12 +98,14 @@ class Instructions:
 
     def _read_folder(self, walk: Walk, folder: str, path: str) -> list[str]:
         """Loads a folder below the start. Returns its CLAUDE files."""
-        config, trigger = child(folder, ".claude"), self._trigger(folder)
+        config, trigger = child(folder, ".claude"), self._transcript.trigger(folder)
         hiders: list[str] = []
-        for name in (child(folder, "CLAUDE.md"), child(config, "CLAUDE.md"), child(folder, _LOCAL)):
+        for name in (*self._places(folder, "CLAUDE.md"), child(folder, _LOCAL)):
             entries = self._named(walk, name, hiders)
             self._note_texts(entries)
             self._load(entries, trigger, cuts.cut_on_demand)
+        if not self._files.is_folder(config):
+            return hiders
         rules = list(walk.rules(config, folder))
         self._note_texts(rules)
         unscoped = (each for each in rules if each.refusal or not scope_of(each.source))
@@ -113,6 +119,11 @@ class Instructions:
             hiders.append(path)
         return entries
 
+    def _places(self, folder: str, name: str) -> list[str]:
+        config = child(folder, ".claude")
+        places = (folder, config) if self._files.is_folder(config) else (folder,)
+        return [child(place, name) for place in places]
+
     def _has_config(self, folder: str) -> bool:
         """~/.claude is never a project's. [config-dir-replaces-user-folder]"""
         files = self._files
@@ -121,7 +132,7 @@ class Instructions:
     def _unscoped(self, named: list[Entry], rules: Iterable[Entry]) -> list[tuple[Entry, bool]]:
         """A rule and each of its imports is scoped alone. [rules-imports-are-scoped-separately]"""
         scoped = [(each, each.has_text and bool(scope_of(each.source))) for each in rules]
-        self._has_scoped_rules |= bool(scoped)
+        self._has_rules |= bool(scoped)
         return [(entry, False) for entry in named] + scoped
 
     def _scoped(self, rules: Iterable[Entry], path: str, base: str) -> None:
@@ -134,7 +145,7 @@ class Instructions:
 
     def _agents_files(self, walk: Walk, folder: str, hiders: list[str]) -> list[Entry]:
         """[agents-md-hidden-by-any-claude-file, agents-md-nested-on-demand]"""
-        paths = (child(folder, "AGENTS.md"), child(child(folder, ".claude"), "AGENTS.md"))
+        paths = self._places(folder, "AGENTS.md")
         if self._mode == BOTH or (self._mode == EITHER and not hiders):
             return [entry for path in paths for entry in walk.named(path)]
         sources = [self._files.source(path) for path in paths if self._files.is_file(path)]
@@ -171,8 +182,9 @@ class Instructions:
                 transcript.refuse(source, cause)
             elif not entry.has_text:
                 transcript.skip(source)
-            elif source.real not in transcript.sent:
-                body, meter = cut(source.path, text.untrimmed(source))
+            elif entry.name not in self._sent:
+                self._sent.add(entry.name)
+                body, meter = source.memo(cut)
                 transcript.meters.append(meter)
                 transcript.send(source, body, trigger)
 
@@ -181,9 +193,6 @@ class Instructions:
         if entry.needs_approval:
             transcript.refuse(source, Unreadable(Obstacle.LINK_TO_OUTSIDE))
         elif source.real not in transcript.deferred:
-            body, meter = cuts.cut_on_demand(source.path, text.untrimmed(source))
+            body, meter = source.memo(cuts.cut_on_demand)
             transcript.meters.append(meter)
             transcript.defer(source, body, trigger_for(source))
-
-    def _trigger(self, folder: str) -> str:
-        return f"a file in {self._transcript.label(folder)}/"

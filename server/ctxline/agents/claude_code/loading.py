@@ -22,7 +22,6 @@ from ctxline.model.units import UTF16_UNITS
 
 def build(files: Reader, launch: Launch) -> Context:
     root = launch.options.root
-    touch = launch.touch if launch.touch and is_within(launch.touch, launch.folder) else None
     settings = Settings(files, launch.folder)
     switch = settings.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
     transcript = Transcript(files, root)
@@ -31,14 +30,18 @@ def build(files: Reader, launch: Launch) -> Context:
     listings = Listings(files, settings, transcript)
 
     if settings.older_model:
-        listings.start(touch)
+        listings.start()
     instructions.start()
     _add_memory(files, settings, transcript, switch)
     if not settings.older_model:
-        listings.start(touch)
+        listings.start()
+    # A read that is denied, or outside the start folder, loads nothing. [denied-read]
+    touch = launch.touch
+    if touch and (shared.filters.denial(touch) or not is_within(touch, launch.folder)):
+        touch = None
     if touch:
         instructions.read(touch)
-        listings.read(touch)
+    listings.read(touch)
     _add_near_misses(files, os.path.dirname(touch) if touch else launch.folder, root, transcript)
 
     layers = transcript.layers()

@@ -1,20 +1,27 @@
-"""The two things that Claude Code asks its Markdown parser: where comments are, and prose."""
+"""The two things that Claude Code asks its Markdown parser: where comments are, and prose.
+
+Import this only when a file needs it, since it loads the parser.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+import pyromark
+
+from ctxline.agents.claude_code.comments import closed_comments
 from ctxline.agents.claude_code.front_matter import body_start
 from ctxline.model.source import Source
 from ctxline.model.whitespace import BOM
 
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 _MAX_PASSES = 4
-_COMMENT_ABOVE_TEXT = re.compile(rb"(<!--[^\n>]*-->)[ \r]*\n[^\s<]")
-_LONE_TAG = re.compile(rb"\n<[A-Za-z][^<>\n]*>(?=[ \r]*\n)")
+_UNDERLINED = rb"(?:(?!<[^\n>]+>\r?\n)[^\s#>*+-][^\n]*\n)+? {0,3}(?:=+|-+)[ \r]*(?:\n|$)"
+_LONE_TAG = rb"\n<[A-Za-z][^<>\n]*>(?=[ \r]*\n)"
 
 _Event = tuple[Any, Any]
 
@@ -39,53 +46,56 @@ def outline(source: Source) -> Outline:
     return source.memo(_outline)
 
 
-def closed_comments(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    while (start := text.find("<!--", start, end)) >= 0:
-        close = text.find("-->", start + 4, end)
-        if close < 0:
-            return
-        yield start, close + 3
-        start = close + 3
-
-
 def _outline(source: Source) -> Outline:
-    import pyromark
-
     offset = body_start(source)
     text = source.text[offset:]
     # Both replacements keep every offset. To the agent's parser, a BOM is a letter.
     text = re.sub("\r(?!\n)", "\n", text) if "\r" in text else text
     text = "\u4e00" + text[1:] if text.startswith(BOM) else text
-    data = bytearray(text.encode(errors="replace"))
-    for _ in range(_MAX_PASSES):
+    data = original = text.encode(errors="replace")
+    origins: Sequence[int] = range(len(data) + 1)
+    for passes in range(_MAX_PASSES, 0, -1):
         scan = _Scan(data, tuple(pyromark.events_with_range(data.decode())))
-        if not scan.patches:
+        if not scan.insertions or passes == 1:
             break
-        for start, patch in scan.patches:
-            data[start : start + len(patch)] = patch
+        data, origins = _with_insertions(data, origins, scan.insertions)
     bounds = {bound for each in scan.comment_blocks for bound in each}
     bounds.update(bound for start, end, _ in scan.runs for bound in (start, end))
     at, previous = {}, 0
     for bound in sorted(bounds):
-        offset += len(data[previous:bound].decode())
-        at[bound], previous = offset, bound
+        offset += len(original[previous : origins[bound]].decode())
+        at[bound], previous = offset, origins[bound]
     return Outline(
         [(at[start], at[end]) for start, end in scan.comment_blocks],
         [(at[start], at[end], surround) for start, end, surround in scan.runs],
     )
 
 
+def _with_insertions(
+    data: bytes, origins: Sequence[int], insertions: dict[int, bytes]
+) -> tuple[bytes, Sequence[int]]:
+    """The new text, and the offset in the file that each of its bytes stands for."""
+    pieces, moved, previous = [], array("L"), 0
+    for offset, insertion in sorted(insertions.items()):
+        pieces += [data[previous:offset], insertion]
+        moved.extend(origins[previous:offset])
+        moved.extend([origins[offset]] * len(insertion))
+        previous = offset
+    moved.extend(origins[previous:])
+    return b"".join(pieces) + data[previous:], moved
+
+
 class _Scan:
     """One pass over CommonMark events. Offsets count bytes."""
 
-    def __init__(self, data: bytearray, events: tuple[_Event, ...]) -> None:
+    def __init__(self, data: bytes, events: tuple[_Event, ...]) -> None:
         self._data = data
         self.comment_blocks: list[tuple[int, int]] = []
         self.runs: list[tuple[int, int, Surround]] = []
-        self.patches: list[tuple[int, bytes]] = []
-        """Where the agent's parser departs from CommonMark, bytes that make the two agree."""
+        self.insertions: dict[int, bytes] = {}
+        """Where the agent's parser departs from CommonMark, what makes the two agree."""
         self._blocks: list[str] = []
-        self._paragraph_end = self._list_end = -1
+        self._paragraph_end = self._list_end = self._item_start = -1
         first = 0
         for index, (event, place) in enumerate(events):
             tag: Any
@@ -106,8 +116,10 @@ class _Scan:
         if edge == "Start":
             if name == "HtmlBlock":
                 self._html(start, end)
-            elif name == "BlockQuote" and start == self._list_end:
-                self._quote_under_list(start, end)
+            elif name in ("BlockQuote", "Paragraph") and start == self._list_end:
+                self._under_list(start, end)
+            elif name == "Item" and self._blocks == ["List"]:
+                self._item_start = start
             self._blocks.append(name)
         elif edge == "End":
             self._blocks.pop()
@@ -116,23 +128,24 @@ class _Scan:
             elif name == "List" and not self._blocks:
                 self._list_end = end
 
-    def _quote_under_list(self, start: int, end: int) -> None:
-        """A quoted line directly under a list item stays in that item."""
+    def _under_list(self, start: int, end: int) -> None:
+        """A quote, or text after a comment, stays in the list item that it directly follows."""
         data = self._data
-        above = data[data.rfind(b"\n", 0, start - 1) + 1 : start]
-        if above.strip() and data.find(b"\n>", start, end) < 0:
-            self.patches.append((start, b"x" if data.startswith(b"> ", start) else b" "))
+        above = data[data.rfind(b"\n", 0, start - 1) + 1 : start].strip()
+        marker = re.match(rb"\s*\S+ {0,4}", data[self._item_start : start])
+        if above and marker and not above.startswith((b"```", b"~~~", b"#")):
+            for line in re.finditer(rb"(?m)\A.|^>", data[start:end]):
+                self.insertions[start + line.start()] = b" " * len(marker[0][:12])
 
     def _html(self, start: int, end: int) -> None:
         data = self._data
         line_start = data.rfind(b"\n", 0, start) + 1
-        if line_start == self._paragraph_end and data.startswith(b" ", line_start):
-            # Indented HTML does not end a paragraph.
-            self.patches.append((line_start, b"x"))
+        if line_start == self._paragraph_end and (
+            data.startswith(b" ", line_start) or re.match(_UNDERLINED, data[start : start + 2000])
+        ):
+            # HTML ends no paragraph if it is indented, or if an underline makes both a heading.
+            self.insertions[line_start] = b"x"
             self._paragraph_end = end
-        elif self._blocks[-1:] == ["Item"] and (found := _COMMENT_ABOVE_TEXT.match(data, start)):
-            # Nor does a comment keep the next line out of a list item.
-            self.patches.append((start, b"x" * (len(found[1]) - 1) + b" "))
         is_comment = data[start : start + 8].lstrip().startswith(b"<!--")
         if is_comment and not self._blocks:
             self.comment_blocks.append((line_start, end))
@@ -155,10 +168,11 @@ class _Scan:
         if self._data.find(b"@", first, last) < 0 or blocks[-1] in ("CodeBlock", "HtmlBlock"):
             return
         if blocks[-1] == "Item" or blocks[-2:] == ["Item", "Paragraph"]:
-            self._run(first, last, Surround.LIST_ITEM)
-            # Any tag alone on an unindented line ends a list, as <p> does in CommonMark.
-            tags = _LONE_TAG.finditer(self._data, first, last)
-            self.patches += [(tag.start(), b"\n<p ") for tag in tags]
+            self._run(first - self._is_escaped(first), last, Surround.LIST_ITEM)
+        if "Item" in blocks:
+            # Any tag alone on an unindented line ends a list.
+            for tag in re.finditer(_LONE_TAG, self._data[first : last + 2]):
+                self.insertions[first + tag.start()] = b"\n"
         start = end = first
         images = 0
         for event, place in events:
@@ -167,7 +181,7 @@ class _Scan:
                     self._run(start, end, Surround.PROSE)
                     start = place["start"]
                     # An escaped character stands alone, and a new run starts after it.
-                    start += self._data[start - 1 : start] == b"\\"
+                    start += self._is_escaped(start)
                 end = place["end"]
                 continue
             self._run(start, end, Surround.PROSE)
@@ -176,6 +190,9 @@ class _Scan:
                 images += "Image" in event.get("Start", ())
                 images -= event.get("End") == "Image"
         self._run(start, end, Surround.PROSE)
+
+    def _is_escaped(self, offset: int) -> bool:
+        return self._data[offset - 1 : offset] == b"\\"
 
     def _run(self, start: int, end: int, surround: Surround) -> None:
         if self._data.find(b"@", start, end) >= 0:

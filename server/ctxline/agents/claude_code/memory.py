@@ -19,6 +19,7 @@ from ctxline.model.whitespace import JAVASCRIPT, with_lf
 
 _LINES = Limit(200, Unit("lines", lambda text: text.count("\n") + 1), "limit for the memory index")
 _SIZE = Limit(25_000, UTF16_UNITS, _LINES.name)
+_CONTROLS = "".join(map(chr, (*range(0x20), *range(0x7F, 0xA0))))
 _MAX_SLUG = 200
 _MAX_QUOTE = 80
 
@@ -45,7 +46,7 @@ def memory_switch(settings: Settings) -> SwitchedOff | None:
 
 def quoted_index(source: Source) -> tuple[Passage, list[Meter]]:
     """[memory-cut-at-200-lines, memory-cut-at-25000-characters]"""
-    body = text.trimmed(source)
+    body = text.trimmed(source).trim(JAVASCRIPT + _CONTROLS)
     whole = body.text
     if not whole:
         return body, []

@@ -62,8 +62,7 @@ def _written(source: Source, key: str = "paths") -> list[str]:
 
 def _ignored_keys(source: Source) -> list[Problem]:
     """[rules-paths-ignored-so-always-loaded]"""
-    text = front_matter.inside(source).text
-    keys = [key for key in re.findall(r"(?m)^(\w++) *:", text) if key.lower() in _OTHER_KEYS]
+    keys = [key for key in front_matter.keys(source) if key.lower() in _OTHER_KEYS]
     if not keys:
         return []
     fields = front_matter.fields(source)
@@ -75,7 +74,7 @@ def _ignored_keys(source: Source) -> list[Problem]:
         return []
     return [
         _problem(ScopeFault.UNKNOWN_KEY, _place_of_key(source, key))
-        for key in dict.fromkeys(keys)
+        for key in keys
         if set(expanded(_written(source, key))) - {"*", "**", "**/*"}
     ]
 

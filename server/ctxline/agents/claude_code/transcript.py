@@ -26,6 +26,9 @@ class Transcript:
     def label(self, path: str) -> str:
         return make.label_for(path, self._files, self._root)
 
+    def trigger(self, folder: str) -> str:
+        return f"a file in {self.label(folder)}/"
+
     def send(self, source: Source, body: Passage, trigger: str | None = None) -> None:
         """A file under a heading of its own."""
         self.sent.add(source.real)
@@ -49,8 +52,8 @@ class Transcript:
         body = Passage.of(source).lose(REMOVED)
         self._layers.append((Layer(self.label(source.path), source.path, body, 0, 0), source))
 
-    def add(self, layer: Layer) -> None:
-        self._layers.append((layer, None))
+    def add(self, layers: list[Layer]) -> None:
+        self._layers += [(layer, None) for layer in layers]
 
     def layers(self) -> list[Layer]:
         """A file that arrives after all, under any name, is neither waiting nor refused."""
@@ -66,7 +69,15 @@ class Transcript:
         return layers
 
     def _layer(self, source: Source, body: Passage, trigger: str | None) -> Layer:
-        label = self.label(source.path)
-        body = Passage.own(f"[{label}]\n\n") + body if body.text else body
-        layer = make.measured(label, source.path, body, UTF16_UNITS)
-        return layer._replace(trigger=trigger) if trigger else layer
+        """`body` is one of the few that the source remembers, so its layer is kept there too."""
+        made, key = source.memo(_made_layers), (body, self._root, trigger)
+        if key not in made:
+            label = self.label(source.path)
+            body = Passage.own(f"[{label}]\n\n") + body if body.text else body
+            layer = make.measured(label, source.path, body, UTF16_UNITS)
+            made[key] = layer._replace(trigger=trigger)
+        return made[key]
+
+
+def _made_layers(source: Source) -> dict[tuple[Passage, str, str | None], Layer]:
+    return {}

@@ -32,6 +32,12 @@ class Entry(NamedTuple):
     """Whether its chain starts at one of the user's own files."""
     refusal: Cause | None = None
     needs_approval: bool = False
+    is_rule: bool = False
+
+    @property
+    def name(self) -> str:
+        """What a later read knows it by, so that a link is sent again. [nested-link-sent-again]"""
+        return self.source.real if self.is_rule else self.source.path
 
     @property
     def has_text(self) -> bool:
@@ -109,8 +115,11 @@ class Walk:
     def _rule(self, path: str, base: str, is_user: bool) -> Iterator[Entry]:
         """[rules-symlinks-must-stay-inside-cwd]"""
         source = self._files.source(path)
-        is_outside = not (is_user or source.obstacle) and self._leads_outside(path, base)
-        entry = Entry(source, is_user, needs_approval=is_outside)
+        places = (path, os.path.dirname(path))
+        is_outside = not (is_user or source.obstacle) and any(
+            self._leads_outside(each, base) for each in places
+        )
+        entry = Entry(source, is_user, needs_approval=is_outside, is_rule=True)
         if not path.endswith(".md"):
             stem = os.path.splitext(path)[0].removesuffix(".md")
             if not self._files.exists(f"{stem}.md"):

@@ -18,32 +18,50 @@ _WORDS = {"": None, "~": None} | {
 }
 
 
-class _NotSimpleError(Exception):
+class NotSimpleError(Exception):
     """Only a real parser can tell."""
 
 
 def parse_fields(text: str) -> Fields | None:
     """None if `text` is not a YAML mapping, even after the repair."""
+    if not text:
+        return {}
+    if not _is_surely_invalid(text):
+        try:
+            return _parsed(text)
+        except ValueError:
+            pass
+    try:
+        return _parsed(_repaired(text))
+    except ValueError:
+        return None
+
+
+def _parsed(text: str) -> Fields | None:
     try:
         return simple_fields(text)
-    except _NotSimpleError:
-        pass
-    # In `paths: [!a.ts]` the agent reads a tag on nothing, where libyaml wants a space after it.
-    text = re.sub(r"(?m)^(paths: \[(?:[^\n!]*, *)?![^\s,\]]*+)\]", r"\1 ]", text)
-    for attempt in dict.fromkeys((text, _repaired(text))):
-        try:
-            value = full_value(attempt)
-        except ValueError:
-            continue
-        return value if isinstance(value, dict) else {} if value is None else None
-    return None
+    except NotSimpleError:
+        # In `paths: [!a.ts]` the agent reads a tag on nothing; libyaml wants a space after it.
+        value = full_value(re.sub(r"(?m)^(paths: \[(?:[^\n!]*, )?![^\s,\]]*+)\]", r"\1 ]", text))
+    return value if isinstance(value, dict) else {} if value is None else None
+
+
+def _is_surely_invalid(text: str) -> bool:
+    """The usual slips, such as `paths: **/*.ts`, `about: Use when: x` and `hint: [a] [b]`."""
+    for line in text.split("\n"):
+        value = line[key.end() :].partition("#")[0] if (key := _KEY.match(line)) else ""
+        if value.startswith(("**", "*.")) or (value[:1].isalnum() and ": " in value):
+            return True
+        if value.startswith("[") and re.match(r"\[[^][\"']*\] *\S", value):
+            return True
+    return False
 
 
 def simple_fields(text: str) -> Fields:
     """The everyday forms, without the 30 ms that loading PyYAML takes."""
     lines = text.replace("\r\n", "\n").split("\n")
     if lines[-1] or not all(map(str.isprintable, lines)):
-        raise _NotSimpleError
+        raise NotSimpleError
     return _mapping(lines, 0)
 
 
@@ -55,7 +73,7 @@ def _mapping(lines: list[str], depth: int) -> Fields:
         elif groups and line[:1] in " -":
             groups[-1][2].append(line)
         elif line:
-            raise _NotSimpleError
+            raise NotSimpleError
     return {key: _value(head, below, depth) for key, head, below in groups}
 
 
@@ -63,23 +81,31 @@ def _value(head: str, below: list[str], depth: int) -> Any:
     while below and not below[-1]:
         below.pop()
     if not below:
-        if head.startswith("[") and head.endswith("]") and not re.search("[][{}:]", head[1:-1]):
-            return [_scalar(item.strip(" "), is_needed=True) for item in head[1:-1].split(",")]
-        return _scalar(head)
+        return _one_line(head)
     indent = len(below[0]) - len(below[0].lstrip(" "))
     lines = [line[indent:] for line in below]
-    if depth > 2 or any(line[:indent].strip(" ") or not line.strip(" ") for line in below):
-        raise _NotSimpleError
+    if depth > 2 or any(line[:indent].strip(" ") for line in below):
+        raise NotSimpleError
+    if head in ("|", "|-") and indent and lines[0] and lines[-1]:
+        return "\n".join(lines) + ("" if head[1:] else "\n")
+    if not all(line.strip(" ") for line in lines):
+        raise NotSimpleError
     if not head and all(line.startswith("- ") for line in lines):
         return [_scalar(line[2:].strip(" ")) for line in lines]
     if not head and indent and _KEY.match(lines[0]):
         _mapping(lines, depth + 1)
         return {}
     if not indent or any(line[0] == " " for line in lines):
-        raise _NotSimpleError
-    if head in (">", ">-", "|", "|-"):
-        return (" " if head[0] == ">" else "\n").join(lines) + ("" if head[1:] else "\n")
+        raise NotSimpleError
+    if head in (">", ">-"):
+        return " ".join(lines) + ("" if head[1:] else "\n")
     return _scalar(" ".join([head, *(line.rstrip(" ") for line in lines)]).lstrip(" "))
+
+
+def _one_line(text: str) -> Any:
+    if text.startswith("[") and text.endswith("]") and set("[]{}:").isdisjoint(text[1:-1]):
+        return [_scalar(item.strip(" "), is_needed=True) for item in text[1:-1].split(",")]
+    return _scalar(text)
 
 
 def _scalar(text: str, *, is_needed: bool = False) -> Any:
@@ -87,11 +113,17 @@ def _scalar(text: str, *, is_needed: bool = False) -> Any:
     if len(text) > 1 and quote in "\"'" and text[-1] == quote:
         if quote not in inside and "\\" not in inside:
             return inside
+        if quote == '"' and set('"\\').isdisjoint(inside.replace('\\"', "")):
+            return inside.replace('\\"', '"')
     elif not (text or is_needed):
         return None
-    elif quote not in "-:,[]{}#&*!|>'\"%@`" and not re.search(r": |:$| #|^\?(?: |$)", text):
+    elif quote not in "-:,[]{}#&*!|>'\"%@`" and not _has_syntax(f"{text} "):
         return _plain(text)
-    raise _NotSimpleError
+    raise NotSimpleError
+
+
+def _has_syntax(text: str) -> bool:
+    return ": " in text or " #" in text or text.startswith("? ")
 
 
 def _plain(text: str) -> Any:
@@ -132,12 +164,13 @@ def full_value(text: str) -> Any:
 
 def _repaired(text: str) -> str:
     """Leading tabs become spaces, and values with punctuation strings. [rules-paths-spellings]"""
-    return "\n".join(map(_repaired_line, text.replace("\r\n", "\n").split("\n")))
+    return "\n".join(map(_repaired_line, text.split("\n")))
 
 
 def _repaired_line(line: str) -> str:
-    field = re.fullmatch(r"([A-Za-z_-]+):\s++([^\r\u2028\u2029]+)", line)
-    if field is None:
+    field = re.fullmatch(r"([A-Za-z_-]+):\s++([^\r\u2028\u2029]+)\r?", line)
+    # With CRLF, a line that has a comment is left as it is. [rules-paths-repair-with-crlf]
+    if field is None or (line.endswith("\r") and " #" in line):
         rest = line.lstrip("\t")
         return "  " * (len(line) - len(rest)) + rest
     key, value = field.groups()
@@ -150,6 +183,7 @@ def _repaired_line(line: str) -> str:
 
 def _is_list(value: str) -> bool:
     try:
-        return value[0] == "[" and value[-1] == "]" and isinstance(full_value(value), list)
+        line = f"key: {value}\n"
+        return value[0] + value[-1] == "[]" and not _is_surely_invalid(line) and bool(_parsed(line))
     except ValueError:
         return False
