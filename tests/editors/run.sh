@@ -20,7 +20,7 @@ fi
 if ! has chromium && has apt-get && [ "$(id -u)" = 0 ]; then
     export DEBIAN_FRONTEND=noninteractive
     retry apt-get update -qq &&
-        retry apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null
+        retry apt-get install -qq --no-install-recommends chromium fonts-inter >/dev/null
 fi
 
 retry "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" --no-deps \

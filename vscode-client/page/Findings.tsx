@@ -49,10 +49,9 @@ function FindingItem({ id, finding }: { id: string; finding: Finding }) {
       >
         <Icon name={severity === "information" ? "info" : severity} />
         <span>
-          {finding.message}{" "}
-          <span class="dim">
-            {source.path}:{source.startLine + 1}
-          </span>
+          {source.path}
+          <span class="detail dim">line {source.startLine + 1}</span>
+          <span class="text dim">{finding.message}</span>
         </span>
       </button>
       {fixes.map(({ title, preferred }) => (

@@ -22,7 +22,7 @@ export function LaunchChoice({ preview, pinned }: { preview: Preview; pinned: bo
           onClick={() => send({ type: "pin", launch: pinned ? undefined : launch })}
         />
       </div>
-      <label for="start">Starts in</label>
+      <label for="start">Folder</label>
       <Select id="start" value={preview.start} onChoose={(start) => pin({ start })}>
         {preview.starts.map(({ uri, label }) => (
           <option key={uri} value={uri}>

@@ -6,8 +6,8 @@ import { send, useRemembered } from "./host";
 import { type Row, Tree } from "./Tree";
 import { Icon, Pane } from "./widgets";
 
-/** The layers in the order sent. With a goal they start open, since it chooses among sections. */
-export function Layers({ preview, unfolded }: { preview: Preview; unfolded: boolean }) {
+/** The layers in the order sent. Those with a match for the goal open by themselves. */
+export function Layers({ preview }: { preview: Preview }) {
   const [toggled, setToggled] = useRemembered<Record<string, boolean>>("layers", {});
   const seen = new Map<string, number>();
   const rows = preview.layers.flatMap((layer, index) => {
@@ -15,7 +15,7 @@ export function Layers({ preview, unfolded }: { preview: Preview; unfolded: bool
     seen.set(name, (seen.get(name) ?? 0) + 1);
     const key = `${name} ${seen.get(name) ?? 0}`;
     const folds = layer.sections.length > 0;
-    const expanded = toggled[key] ?? (unfolded && layer.sections.some(({ reason }) => reason));
+    const expanded = toggled[key] ?? layer.sections.some(({ matchesGoal }) => matchesGoal);
     const swatch = <span class={`swatch ${layer.sent > 0 ? layerColour(index) : "hatched"}`} />;
     const row: Row = {
       ...layerRow(layer, key, swatch, preview.unit),
@@ -57,7 +57,15 @@ function layerRow(layer: Layer, key: string, mark: ComponentChildren, unit: stri
     level: 1,
     tooltip: `${path}\n${figure(layer.sent)} of ${amount(layer.size, unit)} sent`,
     activate: () => reveal(layer.source),
-    content: <Cells {...layer} mark={mark} name={name} detail={detail} />,
+    content: (
+      <Cells
+        {...layer}
+        size={layer.fate === "kept" ? layer.sent : layer.size}
+        mark={mark}
+        name={name}
+        detail={detail}
+      />
+    ),
   };
 }
 
@@ -69,13 +77,13 @@ function sectionRows(layer: Layer, parent: string, unit: string): Row[] {
     activate: () => reveal(section.source),
     content: <Cells {...section} name={section.title} />,
   }));
-  if (layer.moreSections === 0) return rows;
+  if (!layer.hasMoreSections) return rows;
   const rest = {
     key: `${parent} more`,
     level: 2,
     tooltip: "Open the file",
     activate: () => reveal(layer.source),
-    content: <span class="dim">and {amount(layer.moreSections, "more sections")}</span>,
+    content: <span class="dim">More sections follow in the file</span>,
   };
   return [...rows, rest];
 }

@@ -11,8 +11,17 @@ export function MessagePane(props: {
   open: boolean;
   onToggle: (open: boolean) => void;
 }) {
+  const hasLoss = props.message?.runs.some(({ fate }) => fate !== "kept");
+  const buttons = (
+    <>
+      {hasLoss && (
+        <IconButton icon="arrow-down" label="Go to the next lost text" onClick={showNextLoss} />
+      )}
+      <CopyButton />
+    </>
+  );
   return (
-    <ControlledPane title="Message" aside={<CopyButton />} {...props}>
+    <ControlledPane title="Message" aside={buttons} {...props}>
       <div class="message">
         {props.message?.runs.map((run, index) => (
           <RunView key={index} run={run} />
@@ -20,6 +29,13 @@ export function MessagePane(props: {
       </div>
     </ControlledPane>
   );
+}
+
+/** The first one below the middle of the page, or else the first of all. */
+function showNextLoss(): void {
+  const captions = [...document.querySelectorAll(".lost .caption")];
+  const next = captions.find((each) => each.getBoundingClientRect().top > innerHeight / 2);
+  (next ?? captions[0])?.scrollIntoView({ block: "center" });
 }
 
 function CopyButton() {

@@ -1,4 +1,4 @@
-import type { Layer, Limit, Preview } from "../src/protocol";
+import type { Layer, Preview } from "../src/protocol";
 import { amount, figure, headroom, isOver, usage } from "../src/wording";
 import { layerColour } from "./fates";
 import { send } from "./host";
@@ -6,67 +6,65 @@ import { Icon } from "./widgets";
 
 /** The headroom, over a bar: what is sent, layer by layer, then what is lost. */
 export function Meter({ preview }: { preview: Preview }) {
-  const [tightest] = preview.limits;
-  const whole = preview.limits.find((limit) => !limit.path && limit.unit === preview.unit);
+  const { limit, layers, unit } = preview;
   return (
     <div class="meter">
       <div class="headline" role="status">
-        {tightest ? (
-          <strong class={isOver(tightest) ? "with-icon warning" : "with-icon pass"}>
-            <Icon name={isOver(tightest) ? "warning" : "pass"} />
-            {headroom(tightest)}
+        {limit ? (
+          <strong class={isOver(limit) ? "with-icon warning" : "with-icon pass"}>
+            <Icon name={isOver(limit) ? "warning" : "pass"} />
+            {headroom(limit)}
           </strong>
         ) : (
-          <strong>{amount(preview.sent, preview.unit)}</strong>
+          <strong>{amount(total(layers, "sent"), unit)}</strong>
         )}
-        <span class="dim">{tightest ? usage(tightest) : "No limit applies"}</span>
+        <span class="dim">{limit ? usage(limit) : "No limit applies"}</span>
       </div>
-      <Bar preview={preview} limit={whole} />
+      <Bar preview={preview} />
     </div>
   );
 }
 
-function Bar({ preview, limit }: { preview: Preview; limit: Limit | undefined }) {
-  const { layers, unit } = preview;
-  const lostOf = (layer: Layer) => Math.max(0, layer.size - layer.sent);
-  const sent = layers.reduce((sum, layer) => sum + layer.sent, 0);
-  const lost = layers.reduce((sum, layer) => sum + lostOf(layer), 0);
-  const scale = Math.max(sent + lost, limit?.value ?? 0, 1);
-  const share = (size: number) => `${(100 * size) / scale}%`;
-  const segment = (layer: Layer, size: number, look: string, outcome: string) =>
-    size > 0 && (
+function Bar({ preview: { layers, limit, unit } }: { preview: Preview }) {
+  const [sent, lost] = [total(layers, "sent"), total(layers, "lost")];
+  // A limit may cover only some layers, so its mark is placed by the headroom, from the far end.
+  const mark = limit?.unit === unit ? Math.max(0, sent + lost + limit.value - limit.used) : null;
+  const share = (size: number) => `${(100 * size) / Math.max(sent + lost, mark ?? 0, 1)}%`;
+  const segment = (layer: Layer, outcome: "sent" | "lost", look: string) =>
+    layer[outcome] > 0 && (
       <span
         class={`segment ${look}`}
-        style={{ width: share(size) }}
-        title={`${layer.label}: ${amount(size, unit)} ${outcome}`}
+        style={{ width: share(layer[outcome]) }}
+        title={`${layer.label}: ${amount(layer[outcome], unit)} ${outcome}`}
         onClick={() => layer.source && send({ type: "reveal", source: layer.source })}
       />
     );
   return (
     <>
       <div class="bar" aria-hidden="true">
-        {layers.map((layer, index) => segment(layer, layer.sent, layerColour(index), "sent"))}
-        {layers.map((layer) => segment(layer, lostOf(layer), "hatched", "lost"))}
-        {limit && <span class="limit" style={{ left: share(limit.value) }} />}
+        {layers.map((layer, index) => segment(layer, "sent", layerColour(index)))}
+        {layers.map((layer) => segment(layer, "lost", "hatched"))}
+        {mark !== null && <span class="limit" style={{ left: share(mark) }} />}
       </div>
       <div class="legend dim">
-        <span>
-          <span class={`swatch ${layerColour(0)}`} />
-          {figure(preview.sent)} sent
-        </span>
-        {lost > 0 && (
-          <span>
-            <span class="swatch hatched" />
-            {figure(lost)} lost
-          </span>
-        )}
-        {limit && (
-          <span>
-            <span class="swatch tick" />
-            {figure(limit.value)} limit
-          </span>
-        )}
+        <Key look={layerColour(0)} text={`${figure(sent)} sent`} />
+        {lost > 0 && <Key look="hatched" text={`${figure(lost)} lost`} />}
+        {mark !== null && <Key look="tick" text="limit" />}
+        {limit?.note && <span class="note">{limit.note}</span>}
       </div>
     </>
   );
+}
+
+function Key({ look, text }: { look: string; text: string }) {
+  return (
+    <span>
+      <span class={`swatch ${look}`} />
+      {text}
+    </span>
+  );
+}
+
+function total(layers: Layer[], outcome: "sent" | "lost"): number {
+  return layers.reduce((sum, layer) => sum + layer[outcome], 0);
 }

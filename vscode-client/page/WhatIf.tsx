@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Tuning } from "../src/protocol";
+import type { Role, Tuning } from "../src/protocol";
 import { figure } from "../src/wording";
 import { send } from "./host";
 import { IconButton, Pane, Select } from "./widgets";
@@ -16,7 +16,7 @@ export function WhatIf(props: { tuning: Tuning; needed: number; goal: string }) 
     <Pane title="What If">
       <div class="form padded">
         <Budget tuning={props.tuning} needed={props.needed} />
-        <Role tuning={props.tuning} />
+        <RoleChoice tuning={props.tuning} />
         <label for="goal">Goal</label>
         <input
           id="goal"
@@ -69,8 +69,8 @@ function Budget({ tuning, needed }: { tuning: Tuning; needed: number }) {
   );
 }
 
-function Role({ tuning }: { tuning: Tuning }) {
-  const hidden = tuning.roles.find(({ name }) => name === tuning.role)?.hiddenFields;
+function RoleChoice({ tuning }: { tuning: Tuning }) {
+  const chosen = tuning.roles.find(({ name }) => name === tuning.role);
   const choose = (role: string) => send({ type: "role", role: role || undefined });
   return (
     <>
@@ -83,7 +83,12 @@ function Role({ tuning }: { tuning: Tuning }) {
           </option>
         ))}
       </Select>
-      {hidden && <div class="under dim">Hides {hidden.join(", ") || "no field"}</div>}
+      {chosen && <div class="under dim">{chosen.fault ?? policy(chosen)}</div>}
     </>
   );
+}
+
+function policy({ hiddenFields, hidesOtherFields }: Role): string {
+  const hidden = hidesOtherFields ? [...hiddenFields, "any field not included"] : hiddenFields;
+  return `Hides ${hidden.join(", ") || "no field"}`;
 }

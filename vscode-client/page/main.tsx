@@ -33,12 +33,12 @@ function Page() {
         <LaunchChoice preview={preview} pinned={state.pinned} />
         {empty ? <NothingSent preview={preview} /> : <Meter preview={preview} />}
       </div>
-      {preview.findings.length > 0 && <Findings findings={preview.findings} />}
-      {!empty && <Layers preview={preview} unfolded={state.goal !== ""} />}
-      {preview.unsent.length > 0 && <Unsent preview={preview} />}
       {!empty && preview.tuning && (
-        <WhatIf tuning={preview.tuning} needed={preview.limits[0]?.used ?? 0} goal={state.goal} />
+        <WhatIf tuning={preview.tuning} needed={preview.limit?.used ?? 0} goal={state.goal} />
       )}
+      {!empty && <Layers preview={preview} />}
+      {preview.findings.length > 0 && <Findings findings={preview.findings} />}
+      {preview.unsent.length > 0 && <Unsent preview={preview} />}
       {!empty && (
         <MessagePane message={state.message} open={wantsMessage} onToggle={setWantsMessage} />
       )}

@@ -9,7 +9,7 @@ export class Focus implements vscode.Disposable {
   /** The file that was last active. */
   uri: string | undefined;
   whatIf: WhatIf = {};
-  private followed: string | undefined;
+  private followed: Selection = {};
   private revealed: string | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
@@ -24,13 +24,20 @@ export class Focus implements vscode.Disposable {
   }
 
   get selection(): Selection {
-    return { uri: this.followed, ...this.pinned, ...this.whatIf };
+    return { ...this.followed, ...this.pinned, ...this.whatIf };
   }
 
   /** Stays on `launch`; without one, follows the active file again. */
   pin(launch: Launch | undefined): void {
     void this.memory.update("pinned", launch);
-    this.followed = this.uri;
+    this.followed = { uri: this.uri };
+    this.changed.fire();
+  }
+
+  /** Shows `launch` until another file becomes active. If one is pinned, this takes its pin. */
+  visit(launch: Launch): void {
+    if (this.pinned) return this.pin(launch);
+    this.followed = launch;
     this.changed.fire();
   }
 
@@ -52,7 +59,7 @@ export class Focus implements vscode.Disposable {
     const uri = vscode.window.activeTextEditor?.document.uri;
     if (uri?.scheme !== "file" || uri.toString() === this.uri) return;
     this.uri = uri.toString();
-    if (this.uri !== this.revealed) this.followed = this.uri;
+    if (this.uri !== this.revealed) this.followed = { uri: this.uri };
     this.revealed = undefined;
     this.changed.fire();
   }

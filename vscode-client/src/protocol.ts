@@ -1,4 +1,5 @@
 // The server's `ctxline/` methods. docs/protocol.md describes each field.
+import type { WorkspaceEdit } from "vscode-languageclient";
 
 export interface Requests {
   "ctxline/preview": { params: Selection; result: Preview | null };
@@ -32,8 +33,7 @@ export interface Preview {
   start: string;
   starts: { uri: string; label: string }[];
   unit: string;
-  sent: number;
-  limits: Limit[];
+  limit: Limit | null;
   layers: Layer[];
   unsent: Layer[];
   findings: Finding[];
@@ -45,6 +45,7 @@ export interface Limit {
   value: number;
   used: number;
   path: string | null;
+  note: string;
 }
 
 export interface Layer {
@@ -52,10 +53,11 @@ export interface Layer {
   source: Source | null;
   size: number;
   sent: number;
+  lost: number;
   fate: Fate;
   reason: string | null;
   sections: Section[];
-  moreSections: number;
+  hasMoreSections: boolean;
 }
 
 export interface Section {
@@ -65,6 +67,7 @@ export interface Section {
   size: number;
   fate: Fate;
   reason: string | null;
+  matchesGoal: boolean;
 }
 
 export interface Finding {
@@ -78,7 +81,14 @@ export interface Tuning {
   budget: number;
   savedBudget: number;
   role: string | null;
-  roles: { name: string; hiddenFields: string[] }[];
+  roles: Role[];
+}
+
+export interface Role {
+  name: string;
+  hiddenFields: string[];
+  hidesOtherFields: boolean;
+  fault: string | null;
 }
 
 export interface Message {
@@ -94,13 +104,12 @@ export interface Run {
 
 export interface Headroom {
   agent: string;
-  name: string;
   start: string;
-  label: string;
+  folder: string | null;
+  title: string;
   limit: Limit;
 }
 
 export interface BudgetEdit {
-  uri: string;
-  text: string;
+  edit: WorkspaceEdit;
 }

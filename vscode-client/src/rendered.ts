@@ -60,7 +60,7 @@ export class RenderedDocuments implements vscode.TextDocumentContentProvider {
   private async documents() {
     const preview = await this.server.request("ctxline/preview", this.focus.selection);
     if (!preview) throw new Error("Open a folder to see what its agents are told.");
-    const name = preview.agents.find(({ id }) => id === preview.agent)?.name ?? preview.agent;
+    const name = preview.agent;
     const selection = { agent: preview.agent, start: preview.start, ...this.focus.whatIf };
     const document = (title: string, withLost: boolean) =>
       vscode.Uri.from({

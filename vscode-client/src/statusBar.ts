@@ -5,33 +5,45 @@ import { serially } from "./serially";
 import type { Server } from "./server/server";
 import { headroom, isOver, usage } from "./wording";
 
-/** Shows the tightest headroom among the launches that read the active file, else among all. */
+const SHOW_LAUNCH = "ctxline.showTightest";
+
+/**
+ * Shows the tightest headroom among the launches that read the active file, else among all.
+ * A click opens that launch in the sidebar.
+ */
 export function showHeadroom(server: Server, focus: Focus): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("headroom", vscode.StatusBarAlignment.Right, 101);
   item.name = "Agent Context Headroom";
-  item.command = "ctxline.sidebar.focus";
+  item.command = SHOW_LAUNCH;
+  let tightest: Headroom | null = null;
 
   const refresh = serially(async () => {
-    if (server.status.kind === "failed") {
-      draw(item, "$(error) ctxline", server.status.message, "errorBackground");
-      return;
-    }
-    const tightest = await server.request("ctxline/headroom", { uri: focus.uri }).catch(() => null);
+    tightest = await server.request("ctxline/headroom", { uri: focus.uri }).catch(() => null);
     if (tightest) drawHeadroom(item, tightest);
+    else if (server.status.kind === "failed") draw(item, "$(error) ctxline", server.status.message);
     else item.hide();
   });
-  return vscode.Disposable.from(item, server.onDidChange(refresh), focus.onDidChange(refresh));
+  const showLaunch = async () => {
+    if (tightest) focus.visit({ agent: tightest.agent, start: tightest.start });
+    await vscode.commands.executeCommand("ctxline.sidebar.focus");
+  };
+  return vscode.Disposable.from(
+    item,
+    vscode.commands.registerCommand(SHOW_LAUNCH, showLaunch),
+    server.onDidChange(refresh),
+    focus.onDidChange(refresh),
+  );
 }
 
-function drawHeadroom(item: vscode.StatusBarItem, { name, label, limit }: Headroom): void {
-  const text = `$(${isOver(limit) ? "warning" : "layers"}) ${name}: ${headroom(limit)}`;
-  const tooltip = `${name}, started in ${label}\n${usage(limit)}`;
-  draw(item, text, tooltip, isOver(limit) ? "warningBackground" : undefined);
+function drawHeadroom(item: vscode.StatusBarItem, { agent, folder, title, limit }: Headroom): void {
+  const icon = isOver(limit) ? "warning" : "layers";
+  // The backslash keeps a folder's name from being drawn as an icon.
+  const where = folder ? ` in ${folder.replaceAll("$(", "\\$(")}/` : "";
+  draw(item, `$(${icon}) ${agent}${where}: ${headroom(limit)}`, `${title}: ${usage(limit)}`);
 }
 
-function draw(item: vscode.StatusBarItem, text: string, tooltip: string, colour?: string): void {
+function draw(item: vscode.StatusBarItem, text: string, tooltip: string): void {
   item.text = text;
   item.tooltip = tooltip;
-  item.backgroundColor = colour ? new vscode.ThemeColor(`statusBarItem.${colour}`) : undefined;
   item.show();
 }

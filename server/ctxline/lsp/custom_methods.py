@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -13,13 +14,14 @@ from ctxline.agents.registry import PROFILES
 from ctxline.ide import phrases
 from ctxline.ide.preview.launches import launch_for, tightest
 from ctxline.ide.preview.message import abridged, runs_of
-from ctxline.ide.preview.tuning import UnsavableError, settings_with_budget, tuned
+from ctxline.ide.preview.tuning import is_tunable, saved_budget, tuned
 from ctxline.ide.workspace import Workspace
 from ctxline.lsp import custom_types as wire
 from ctxline.lsp.custom_results import Translator
 from ctxline.lsp.documents import Json
 from ctxline.lsp.server import Server
 from ctxline.model.launch import Launch
+from ctxline.settings.values import FILE_NAME
 
 
 def answer(server: Server, method: str, params: object) -> Json | None:
@@ -38,7 +40,7 @@ def answer(server: Server, method: str, params: object) -> Json | None:
     if workspace is None:
         return None
     path = server.session.real(found[1]) if found else workspace.root
-    result = handler(Translator(workspace, server.documents), selection, path)
+    result = handler(Translator(server, workspace), selection, path)
     return result.model_dump(mode="json", by_alias=True) if result else None
 
 
@@ -59,21 +61,46 @@ def _headroom(translator: Translator, _: wire.Selection, path: str) -> wire.Head
     if found is None:
         return None
     launch, meter = found
+    folder = (
+        None
+        if launch.place == translator.workspace.root
+        else phrases.printable(os.path.basename(launch.place))
+    )
     limit = translator.limit(meter, translator.workspace.context_for(launch))
-    return wire.Headroom(agent=launch.agent, title=phrases.launch_title(launch), limit=limit)
+    return wire.Headroom(
+        agent=launch.agent,
+        start=translator.uri(launch.place),
+        title=phrases.printable(phrases.launch_title(launch)),
+        folder=folder,
+        limit=limit,
+    )
 
 
 def _budget_edit(
     translator: Translator, params: wire.BudgetEditParams, path: str
 ) -> wire.BudgetEdit:
+    from ctxline.fixes.config_edits import with_number
+    from ctxline.fixes.proposal import Proposal
+    from ctxline.fixes.text_file import TextFile
+    from ctxline.lsp.workspace_edits import workspace_edit
+
     workspace = translator.workspace
-    try:
-        file, text = settings_with_budget(
-            workspace, _launch(workspace, params, path), params.budget
-        )
-    except UnsavableError as error:
-        raise JsonRpcException(str(error), LSPErrorCodes.RequestFailed) from None
-    return wire.BudgetEdit(uri=translator.uri(file), text=text)
+    launch = _launch(workspace, params, path)
+    if not is_tunable(launch):
+        raise _failure(f"{launch.agent} has no budget to save.")
+    setting = saved_budget(workspace, launch).raise_at[0]
+    file = TextFile.open(workspace.reader(), setting.path)
+    text = file and with_number(setting.path, file.text, setting.keys, params.budget)
+    if not (file and text):
+        raise _failure(f"The budget is not saved, because {FILE_NAME} is not readable TOML.")
+    edit = workspace_edit(translator.server, workspace, Proposal("", file.with_text(text)))
+    if edit is None:
+        raise _failure(f"The budget is not saved, because this editor cannot create {FILE_NAME}.")
+    return wire.BudgetEdit(edit=edit)
+
+
+def _failure(message: str) -> JsonRpcException:
+    return JsonRpcException(message, LSPErrorCodes.RequestFailed.value)
 
 
 def _launch(workspace: Workspace, selection: wire.Selection, path: str) -> Launch:

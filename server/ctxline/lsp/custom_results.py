@@ -9,13 +9,13 @@ from ctxline.ide import phrases
 from ctxline.ide.preview import tuning
 from ctxline.ide.preview.findings import findings_of
 from ctxline.ide.preview.launches import place_label, starts_of
-from ctxline.ide.preview.layers import has_a_place, lost_size, reason_for
+from ctxline.ide.preview.layers import has_a_place, lines_to_show, lost_size, reason_for
 from ctxline.ide.preview.message import Run
 from ctxline.ide.preview.sections import SectionFate, section_fates
 from ctxline.ide.tasks import roles_of
 from ctxline.ide.workspace import Workspace
 from ctxline.lsp import custom_types as wire
-from ctxline.lsp.documents import Documents
+from ctxline.lsp.server import Server
 from ctxline.model.context import Context, Layer
 from ctxline.model.launch import Launch
 from ctxline.model.limits import Meter
@@ -26,9 +26,10 @@ _MAX_TITLE = 120
 class Translator:
     """Lasts for one request. Names are made printable, since a file's need not be UTF-8."""
 
-    def __init__(self, workspace: Workspace, documents: Documents) -> None:
+    def __init__(self, server: Server, workspace: Workspace) -> None:
+        self.server = server
         self.workspace = workspace
-        self.uri = cache(documents.uri)
+        self.uri = cache(server.documents.uri)
         files = workspace.reader()
         self._name = cache(lambda path: phrases.printable(label_for(path, files, workspace.root)))
 
@@ -91,7 +92,7 @@ class Translator:
         reason = reason_for(layer, context, self.workspace.root)
         return wire.Layer(
             label=phrases.printable(layer.label),
-            source=self._source(layer.path, (1, 1)) if layer.path else None,
+            source=self._source(layer.path, lines_to_show(layer)) if layer.path else None,
             size=layer.size,
             sent=layer.cost,
             lost=lost_size(layer),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -129,10 +129,11 @@ class Message(Model):
 
 class Headroom(Model):
     agent: str
+    start: str
+    folder: str | None
     title: str
     limit: Limit
 
 
 class BudgetEdit(Model):
-    uri: str
-    text: str
+    edit: dict[str, Any]

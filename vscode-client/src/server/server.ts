@@ -1,5 +1,10 @@
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  type WorkspaceEdit,
+} from "vscode-languageclient/node";
 import { describe, openSetting, showError } from "../errors";
 import type { Requests } from "../protocol";
 import { serially } from "../serially";
@@ -54,8 +59,16 @@ export class Server {
     method: Method,
     params: Requests[Method]["params"],
   ): Promise<Requests[Method]["result"]> {
+    return this.running().sendRequest(method, params);
+  }
+
+  asWorkspaceEdit(edit: WorkspaceEdit): Promise<vscode.WorkspaceEdit> {
+    return this.running().protocol2CodeConverter.asWorkspaceEdit(edit);
+  }
+
+  private running(): LanguageClient {
     if (!this.client?.isRunning()) throw new Error("The ctxline server is not running.");
-    return this.client.sendRequest(method, params);
+    return this.client;
   }
 
   private async start(): Promise<void> {
@@ -98,14 +111,13 @@ export class Server {
     const now = Date.now();
     this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
     if (this.crashes.length < MAX_CRASHES) void this.restart();
-    else this.fail(new Error(`It crashed ${MAX_CRASHES} times in a row.`));
+    else this.fail(new Error(`The server crashed ${MAX_CRASHES} times.`));
   }
 
   private fail(error: unknown): void {
-    const cause = describe(error);
     const setting = error instanceof SetupError ? error.setting : undefined;
-    const message = setting ? cause : `The ctxline server could not run. ${cause}`;
-    this.log.error(message);
+    const message = setting ? describe(error) : "The ctxline server stopped. Its log says why.";
+    this.log.error(describe(error));
     this.crashes = [];
     this.setStatus({ kind: "failed", message, setting });
     const action = setting ? "Open Settings" : "Show Logs";

@@ -15,10 +15,5 @@ export async function saveBudget(
     return;
   }
   const change = await server.request("ctxline/budgetEdit", selection);
-  if (!change) return;
-  const uri = vscode.Uri.parse(change.uri);
-  const edit = new vscode.WorkspaceEdit();
-  edit.createFile(uri, { ignoreIfExists: true });
-  edit.replace(uri, new vscode.Range(0, 0, 2 ** 30, 0), change.text);
-  await applyAndSave(edit);
+  if (change) await applyAndSave(await server.asWorkspaceEdit(change.edit));
 }

@@ -2,10 +2,14 @@ import * as vscode from "vscode";
 
 /** Applies `edit` and saves its files, but for those that held the user's own unsaved work. */
 export async function applyAndSave(edit: vscode.WorkspaceEdit): Promise<void> {
-  const unsaved = new Set(vscode.workspace.textDocuments.filter((document) => document.isDirty));
+  const before = new Set(unsavedDocuments());
   if (!(await vscode.workspace.applyEdit(edit))) throw new Error("VS Code refused the edit.");
-  for (const [uri] of edit.entries()) {
-    const document = await vscode.workspace.openTextDocument(uri);
-    if (!unsaved.has(document)) await document.save();
+  const edited = new Set(edit.entries().map(([uri]) => uri.toString()));
+  for (const document of vscode.workspace.textDocuments) {
+    if (edited.has(document.uri.toString()) && !before.has(document)) await document.save();
   }
+}
+
+function unsavedDocuments(): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter((document) => document.isDirty);
 }

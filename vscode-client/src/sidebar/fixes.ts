@@ -5,23 +5,23 @@ import { applyAndSave } from "./edits";
 import type { Fix } from "./messages";
 
 export async function listFixes(server: Server, finding: Finding): Promise<Fix[]> {
-  const actions = await quickFixes(server, finding, { resolve: false });
+  const actions = await quickFixes(server, finding);
   return actions.map(({ title, isPreferred }) => ({ title, preferred: isPreferred ?? false }));
 }
 
 /** Asks for the fix again, since its edit holds only for the text that it was made for. */
 export async function applyFix(server: Server, finding: Finding, title: string): Promise<void> {
-  const actions = await quickFixes(server, finding, { resolve: true });
-  const edit = actions.find((action) => action.title === title)?.edit;
-  if (!edit) throw new Error("The files have changed, and that fix no longer applies.");
-  await applyAndSave(edit);
+  const actions = await quickFixes(server, finding);
+  const fix = actions.find((action) => action.title === title);
+  if (!fix) throw new Error("The files have changed, and that fix no longer applies.");
+  if (fix.edit) await applyAndSave(fix.edit);
+  if (fix.command) {
+    const args: unknown[] = fix.command.arguments ?? [];
+    await vscode.commands.executeCommand(fix.command.command, ...args);
+  }
 }
 
-async function quickFixes(
-  server: Server,
-  { code, source }: Finding,
-  { resolve }: { resolve: boolean },
-): Promise<vscode.CodeAction[]> {
+async function quickFixes(server: Server, { code, source }: Finding): Promise<vscode.CodeAction[]> {
   const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(source.uri));
   // The command mixes every extension's actions, and does not say whose each is.
   const ours = new Set<string>();
@@ -38,7 +38,6 @@ async function quickFixes(
       document.uri,
       document.lineAt(Math.min(source.startLine, document.lineCount - 1)).range,
       vscode.CodeActionKind.QuickFix.value,
-      resolve ? Number.MAX_SAFE_INTEGER : 0,
     );
     return actions.filter((action) => ours.has(action.title));
   } finally {

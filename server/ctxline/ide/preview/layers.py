@@ -18,6 +18,12 @@ def lost_size(layer: Layer) -> int:
     return max(layer.size - layer.cost, 0) if layer.fate in (CUT, DROPPED) else 0
 
 
+def lines_to_show(layer: Layer) -> tuple[int, int]:
+    """Where its own file is first cut, else that file's first line."""
+    spans = (each.span for each in layer.body.segments if each.fate is CUT)
+    return next((span.lines for span in spans if span and span.source.path == layer.path), (1, 1))
+
+
 def reason_for(layer: Layer, context: Context, root: str) -> str | None:
     """Why not all of it is sent. None where its fate says all that there is to say."""
     if layer.fate is DEFERRED:

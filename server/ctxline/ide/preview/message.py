@@ -50,29 +50,32 @@ def abridged(runs: list[Run], max_length: int) -> list[Run]:
 
 
 def _pieces(context: Context) -> Iterator[tuple[tuple[Fate, int], Segment]]:
-    """Segments, each under a key that is equal for neighbours of one run."""
-    lost_paths = {problem.path for problem in context.problems if problem.fate}
+    """Segments and separators, each under a key that is equal for neighbours of one run."""
+    layers = list(filter(None, _written(context)))
     has_sent = False
-    for index, layer in enumerate(context.layers):
-        # A hidden file whose lines all arrive through another file is no loss.
-        segments = [
+    for index, segments in enumerate(layers):
+        is_sent = any(each.fate is KEPT for each in segments)
+        separator = Segment(context.separator, fate=KEPT if is_sent else segments[0].fate)
+        if has_sent:
+            segments.insert(0, separator)
+        elif not is_sent and index + 1 < len(layers):
+            segments.append(separator)
+        has_sent = has_sent or is_sent
+        for each in segments:
+            yield (each.fate, -1 if each.fate is KEPT else index), each
+
+
+def _written(context: Context) -> Iterator[list[Segment]]:
+    """What each layer sends or loses. A hidden file whose lines arrive anyway is no loss."""
+    lost_paths = {problem.path for problem in context.problems if problem.fate}
+    for layer in context.layers:
+        yield [
             each
             for each in layer.body.segments
             if each.text
             and (each.fate is KEPT or each.fate in LOST)
             and (each.fate is not UNREAD or not each.span or each.span.source.path in lost_paths)
         ]
-        if not segments:
-            continue
-        is_sent = bool(layer.body.text)
-        separator = Segment(context.separator, fate=KEPT if is_sent else segments[0].fate)
-        if has_sent:
-            segments.insert(0, separator)
-        elif not is_sent:
-            segments.append(separator)
-        has_sent = has_sent or is_sent
-        for each in segments:
-            yield (each.fate, -1 if each.fate is KEPT else index), each
 
 
 def _extent(segments: list[Segment]) -> Span | None:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from functools import reduce
-from operator import getitem
 from typing import NamedTuple
 
 from ctxline.agents import layered
-from ctxline.files.decoding import normalised
 from ctxline.ide.preview.launches import launch_for
 from ctxline.ide.preview.layers import as_a_line
 from ctxline.ide.tasks import SectionChoice, choices_for
@@ -16,7 +13,6 @@ from ctxline.model.launch import Launch
 from ctxline.model.limits import Limit
 from ctxline.model.outline import sections_in
 from ctxline.model.source import Span
-from ctxline.settings.values import FILE_NAME
 
 
 class Reason(NamedTuple):
@@ -25,10 +21,6 @@ class Reason(NamedTuple):
 
 
 Reasons = dict[Span, Reason]
-
-
-class UnsavableError(Exception):
-    """The message is for the user."""
 
 
 def is_tunable(launch: Launch) -> bool:
@@ -68,26 +60,6 @@ def goal_reasons(workspace: Workspace, launch: Launch) -> Reasons:
         reason = Reason(as_a_line(choice.reason), _is_match(choice))
         reasons.update({section.span: reason for section in sections_in(choice.span)})
     return reasons
-
-
-def settings_with_budget(workspace: Workspace, launch: Launch, budget: int) -> tuple[str, str]:
-    """The settings file's path, and its text with that budget; comments and layout are kept."""
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
-
-    if not is_tunable(launch):
-        raise UnsavableError(f"Only {layered.ID} has a budget to save.")
-    path, (*tables, key), _ = saved_budget(workspace, launch).raise_at[0]
-    files = workspace.reader()
-    source = files.source(path, normalised)
-    if files.exists(path) and source.obstacle:
-        raise UnsavableError(f"The budget is not saved, because {FILE_NAME} cannot be read.")
-    try:
-        document = tomlkit.parse(source.text)
-    except TOMLKitError as error:
-        raise UnsavableError(f"The budget is not saved. Repair {FILE_NAME}: {error}.") from None
-    reduce(getitem, tables, document)[key] = budget
-    return path, tomlkit.dumps(document)
 
 
 def _is_match(choice: SectionChoice) -> bool:
