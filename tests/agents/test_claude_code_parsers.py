@@ -40,12 +40,13 @@ def covers(segments, source):
 
 
 def test_any_text_is_parsed_and_wholly_accounted_for():
+    files = Reader(Snapshot(Disk(), {}))
     for source in sources(1, 1500):
         line = skill_description(source)
         for body in (text.trimmed(source), line, shortened(line, 4, TakenForFrontMatter())):
             assert covers(body.segments, source), repr(source.text)
         assert all(each.span.text.startswith("@") for each in mentions.mentions(source))
-        assert all(each.spans for each in scopes.rule_faults(source, "/"))
+        assert all(each.spans for each in scopes.rule_faults(files, source, "/none"))
 
 
 def test_the_line_scan_finds_the_comment_blocks_that_the_parser_finds():

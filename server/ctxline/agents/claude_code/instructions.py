@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from ctxline.agents.claude_code import cuts, text
 from ctxline.agents.claude_code.patterns import matches
@@ -36,32 +37,26 @@ class Instructions:
         self._project_texts: set[str] = set()
         self._has_rules = False
 
+    @property
+    def reads_agents_md(self) -> bool:
+        return self._mode == BOTH or (self._mode == EITHER and not self._hiders)
+
     def start(self) -> None:
         """[order-user-project-local, agents-md-fallback]"""
         settings, walk = self._settings, Walk(self._shared, at_start=True)
         own = walk.named(child(settings.config, "CLAUDE.md"), is_user=True)
         groups = [self._unscoped(own, walk.rules(settings.config, settings.cwd, is_user=True))]
         groups += [self._start_folder(walk, folder) for folder in self._above]
-        entries = [entry for group in groups for entry, waits in group if not waits]
-        claimed = {entry.name for entry in entries if not entry.refusal}
-        self._note_texts(entries)
+        self._add_agents_files(groups)
         switch = self._switch or (settings.mode_switch if self._mode == MANAGED_ONLY else None)
-        walk = Walk(self._shared, at_start=True)
-        added: list[Entry] = []
-        for folder, group in zip(("", *self._above), groups, strict=True):
-            if folder and not settings.is_main_checkout(folder):
-                found = self._agents_files(walk, folder, self._hiders)
-                added += (found := [each for each in found if each.name not in claimed])
-                group += [(entry, False) for entry in self._without_copies(found)]
-            for entry, waits in group:
-                if waits and not self._switch:
-                    self._defer(entry)
-                elif cause := switch or entry.refusal:
-                    self._transcript.refuse(entry.source, cause)
-                else:
-                    self._sent.add(entry.name)
-                    self._transcript.send(entry.source, text.trimmed(entry.source))
-        self._note_texts(added)
+        for entry, waits in chain.from_iterable(groups):
+            if waits and not self._switch:
+                self._defer(entry)
+            elif cause := switch or entry.refusal:
+                self._transcript.refuse(entry.source, cause)
+            else:
+                self._sent.add(entry.name)
+                self._transcript.send(entry.source, text.trimmed(entry.source))
 
     def read(self, path: str) -> None:
         """Adds what loads when the agent reads `path`. [nested-on-demand-order]"""
@@ -81,6 +76,21 @@ class Instructions:
             self._load(
                 self._without_copies(entries), self._transcript.trigger(folder), cuts.cut_agents_md
             )
+
+    def _add_agents_files(self, groups: list[list[tuple[Entry, bool]]]) -> None:
+        """They end each folder's group, but give way to CLAUDE files in any, even a later one."""
+        entries = [entry for entry, waits in chain.from_iterable(groups) if not waits]
+        claimed = {entry.name for entry in entries if not entry.refusal}
+        self._note_texts(entries)
+        walk = Walk(self._shared, at_start=True)
+        added: list[Entry] = []
+        for folder, group in zip(self._above, groups[1:], strict=True):
+            if not self._settings.is_main_checkout(folder):
+                found = self._agents_files(walk, folder, self._hiders)
+                found = [entry for entry in found if entry.name not in claimed]
+                group += [(entry, False) for entry in self._without_copies(found)]
+                added += found
+        self._note_texts(added)
 
     def _start_folder(self, walk: Walk, folder: str) -> list[tuple[Entry, bool]]:
         """The folder's entries, each with whether it waits for a read."""

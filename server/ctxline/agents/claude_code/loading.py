@@ -42,7 +42,9 @@ def build(files: Reader, launch: Launch) -> Context:
     if touch:
         instructions.read(touch)
     listings.read(touch)
-    _add_near_misses(files, os.path.dirname(touch) if touch else launch.folder, root, transcript)
+    folder = os.path.dirname(touch) if touch else launch.folder
+    for path, expected in _near_misses(files, folder, root, instructions.reads_agents_md).items():
+        transcript.refuse(files.source(path), Misnamed(expected))
 
     layers = transcript.layers()
     faults = [] if switch else shared.problems(transcript.sent | transcript.deferred)
@@ -70,21 +72,16 @@ def _add_memory(
         transcript.send(source, body)
 
 
-def _add_near_misses(files: Reader, folder: str, root: str, transcript: Transcript) -> None:
-    """[names-that-are-not-read]"""
+def _near_misses(files: Reader, folder: str, root: str, with_agents_md: bool) -> dict[str, str]:
+    """Each misnamed file in `folder`, and the path that is read. [names-that-are-not-read]"""
     config = child(folder, ".claude")
-    local = child(folder, "CLAUDE.local.md")
-    misses = {
-        path: child(place, name)
-        for place, name in (
-            (folder, "CLAUDE.md"),
-            (folder, "CLAUDE.local.md"),
-            (config, "CLAUDE.md"),
-        )
-        if files.is_folder(place)
-        for path in near_misses(files, place, name, root)
-    }
-    if files.is_file(misplaced := child(config, "CLAUDE.local.md")):
-        misses[misplaced] = local
-    for path, expected in misses.items():
-        transcript.refuse(files.source(path), Misnamed(expected))
+    expected = [(folder, "CLAUDE.md"), (folder, "CLAUDE.local.md")]
+    expected += [(folder, "AGENTS.md")] if with_agents_md else []
+    misses = {}
+    if files.is_folder(config):
+        expected.append((config, "CLAUDE.md"))
+        if files.is_file(misplaced := child(config, "CLAUDE.local.md")):
+            misses[misplaced] = child(folder, "CLAUDE.local.md")
+    for place, name in expected:
+        misses |= dict.fromkeys(near_misses(files, place, name, root), child(place, name))
+    return misses

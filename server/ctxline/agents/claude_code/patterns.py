@@ -10,7 +10,8 @@ from ctxline.files.ignoring import IgnoreRules
 from ctxline.files.paths import is_within, relative
 
 _MAX_EXPANSIONS = 1000
-_MAX_LENGTH = 4096
+_MAX_EXPANDED = 100
+_MAX_LENGTH = 1024
 
 
 def matches(patterns: tuple[str, ...], path: str, base: str) -> bool:
@@ -26,8 +27,10 @@ def as_written(values: Iterable[str]) -> list[str]:
 
 def expanded(written: Iterable[str]) -> tuple[str, ...]:
     """What is matched. Empty if the patterns set no scope. [rules-paths-spellings]"""
-    patterns = (each.removesuffix("/**") for part in written for each in _expand_braces(part))
-    found = tuple(each for each in patterns if each)
+    patterns: list[str] = []
+    for index, part in enumerate(written):
+        patterns += _expand_braces(part) if index < _MAX_EXPANDED else [part]
+    found = tuple(filter(None, (each.removesuffix("/**") for each in patterns)))
     return () if all(each == "**" for each in found) else found
 
 
@@ -51,14 +54,14 @@ def _expand_braces(pattern: str) -> list[str]:
     """Innermost first. A pattern that would expand beyond reason stays as it is."""
     done: list[str] = []
     pending = [pattern]
-    while pending:
+    for _ in range(2 * _MAX_EXPANSIONS if len(pattern) <= _MAX_LENGTH else 0):
         each = pending.pop()
         group = re.search(r"\{([^{}]+)\}", each)
         if group is None:
             done.append(each)
-        elif len(pattern) > _MAX_LENGTH or len(done) + len(pending) > _MAX_EXPANSIONS:
-            return [pattern]
         else:
             before, after = each[: group.start()], each[group.end() :]
             pending += [before + choice.strip() + after for choice in group[1].split(",")[::-1]]
-    return list(dict.fromkeys(done))
+        if not pending:
+            return list(dict.fromkeys(done))
+    return [pattern]

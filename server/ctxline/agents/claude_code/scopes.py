@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from ctxline.agents.claude_code import front_matter
 from ctxline.agents.claude_code.patterns import as_written, expanded
+from ctxline.files.paths import child
+from ctxline.files.snapshot import Reader
 from ctxline.model.causes import IgnoredScope, ScopeFault
 from ctxline.model.losses import Problem
 from ctxline.model.source import Source, Span
@@ -34,13 +36,16 @@ def trigger_for(source: Source) -> str:
     return f"a file that matches {', '.join(written[:_MAX_SHOWN])}{more}"
 
 
-def rule_faults(source: Source, base: str) -> Iterator[Problem]:
+def rule_faults(files: Reader, source: Source, base: str) -> Iterator[Problem]:
     """Where the front matter of a rule whose patterns start at `base` misses its aim."""
     if not scope_of(source):
         yield from source.memo(_ignored_keys)
         return
     for pattern in _written(source)[:_MAX_FAULTS]:
-        if pattern.startswith((f"{base}/", "/home/", "/Users/")) or re.search(_HOPELESS, pattern):
+        is_absolute = pattern.startswith((f"{base}/", "/home/", "/Users/"))
+        if is_absolute and files.exists(child(base, pattern.split("/")[1])):
+            continue
+        if is_absolute or re.search(_HOPELESS, pattern):
             yield _problem(ScopeFault.NEVER_MATCHES, _place_of_pattern(source, pattern))
 
 

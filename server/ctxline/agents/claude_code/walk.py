@@ -83,14 +83,13 @@ class Walk:
         self._shared = shared
         self._files = shared.files
         self._at_start = at_start
-        self.seen: set[str] = set()
+        self._seen: set[str] = set()
 
     def named(self, path: str, *, is_user: bool = False) -> list[Entry]:
         """A file such as CLAUDE.md, then its imports. It may link to anywhere."""
         kind, _, is_link, _ = self._files.look(path)
-        if kind is not FILE and (
-            (kind is MISSING and not is_link) or not is_obstructed(self._files, path)
-        ):
+        is_absent = kind is MISSING and not is_link
+        if is_absent or not (kind is FILE or is_obstructed(self._files, path)):
             return []
         entries = list(self._follow(path, Entry(self._files.source(path), is_user), 0))
         if entries and entries[0].has_text:
@@ -131,13 +130,13 @@ class Walk:
             entry = entry._replace(refusal=Unreadable(Obstacle.REFUSED_LINK))
         for each in self._follow(path, entry, 0):
             if each.source is source and each.has_text:
-                self._shared.faults += scopes.rule_faults(source, base)
+                self._shared.faults += scopes.rule_faults(self._files, source, base)
             yield each
 
     def _follow(self, path: str, entry: Entry, hops: int) -> Iterator[Entry]:
         """Depth first, each import after the whole of its importer. [import-depth-four]"""
         source = entry.source
-        if source.real in self.seen:
+        if source.real in self._seen:
             return
         refusal = (
             self._shared.filters.refusal(path, source.real, is_user=entry.is_user)
@@ -147,7 +146,7 @@ class Walk:
         if refusal:
             yield entry._replace(refusal=refusal)
             return
-        self.seen.add(source.real)
+        self._seen.add(source.real)
         yield entry
         for target in targets(self._files, source):
             if imported := self._admit(target, entry, hops + 1):
@@ -180,11 +179,10 @@ class Walk:
                 return ImportFailure.OUTSIDE_PROJECT
             shared.want(path, _MAX_HOPS - hops)
             return ImportFailure.OUTSIDE_START_FOLDER
-        if real not in self.seen and not shared.allowance.spend(
-            min(self._files.content(path).size, MAX_BYTES)
-        ):
-            return ImportFailure.CONTEXT_TOO_LARGE
-        return None
+        size = 0 if shared.allowance.is_spent else min(self._files.content(path).size, MAX_BYTES)
+        if real in self._seen or shared.allowance.spend(size):
+            return None
+        return ImportFailure.CONTEXT_TOO_LARGE
 
     def _leads_outside(self, path: str, base: str) -> bool:
         """Whether a link at or below `base` takes `path` out of the start folder."""
