@@ -157,8 +157,11 @@ class AgentContext:
         return context
 
     def restore_state(self, state: ResumableState) -> None:
-        """Take the state's notes and identity in place of these. Parts and dependencies stay."""
-        self.notes.replace_all(state.notes)
+        """Take the state's notes and identity in place of these. Parts and dependencies stay.
+
+        The notes are then held in memory. A notes file is left as it is, since others share it.
+        """
+        self.notes = Notes(state.notes)
         self.agent_id = state.agent_id
         self._restored = state.model_copy(deep=True)
 

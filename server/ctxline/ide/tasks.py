@@ -50,7 +50,8 @@ class SectionChoice(NamedTuple):
 
 def roles_of(workspace: Workspace) -> list[RoleSummary]:
     """In the order of ctxline.toml, with those that cannot be used last."""
-    roles = workspace.settle(plan_only=True).plan.settings.roles or ()
+    settings = workspace.settle(plan_only=True).plan.settings
+    roles = settings.roles or ()
     if not roles:
         return []
     from ctxline.task.roles import policy_of
@@ -60,7 +61,7 @@ def roles_of(workspace: Workspace) -> list[RoleSummary]:
         for role in roles
         for name in (*json.loads(role.defaults), *(role.include or ()), *role.exclude)
     )
-    fields = dict.fromkeys([*OPTIONAL_FIELDS, *named])
+    fields = dict.fromkeys([*OPTIONAL_FIELDS, *(settings.task_fields or ()), *named])
     return [
         RoleSummary(
             role.name,

@@ -206,6 +206,7 @@ def _plain(file: SettingsFile, mistakes: list[Mistake]) -> Settings:
         near_limit=file.near_limit,
         tokenizer=file.tokenizer,
         roles=tuple(roles.values()) or None,
+        task_fields=None if file.task_fields is None else tuple(file.task_fields),
     )
 
 

@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     near_limit: float | None = None
     tokenizer: str | None = None
     roles: tuple[Role, ...] | None = None
+    task_fields: tuple[str, ...] | None = None
 
     def over(self, weaker: Settings) -> Settings:
         pairs = zip(self, weaker, strict=True)

@@ -19,7 +19,7 @@ _DEEPEST = 12
 class Excerpt(NamedTuple):
     start: int
     end: int
-    """White space around it is not included."""
+    """Whole lines, without the blank ones around them or the last line end."""
     parent: int | None
     """The index of the excerpt without which it would mislead: its heading, its table's head, or
     the list item or line that introduces it."""
@@ -38,7 +38,9 @@ def excerpts_of(text: str) -> tuple[Excerpt, ...]:
         if not piece:
             return above
         first_line = piece.rfind("\n", 0, len(piece) - len(piece.lstrip())) + 1
-        excerpts.append(Excerpt(start + first_line, start + len(piece), above, titles, is_heading))
+        last_line_end = text.find("\n", start + len(piece), end)
+        end = end if last_line_end < 0 else last_line_end
+        excerpts.append(Excerpt(start + first_line, end, above, titles, is_heading))
         return len(excerpts) - 1
 
     def divide(blocks: list[_Block], end: int, above: int | None) -> None:

@@ -28,16 +28,6 @@ class Notes:
         """Whether there was such a note."""
         return key in self._read() and self._change(lambda old: old.pop(key, None)) is not None
 
-    def replace_all(self, entries: Mapping[str, str]) -> None:
-        """Hold these notes and no others, in one step."""
-        checked = Notes(entries)._entries
-
-        def replace(old: dict[str, str]) -> None:
-            old.clear()
-            old.update(checked)
-
-        self._change(replace)
-
     def list_all(self) -> list[tuple[str, str]]:
         """Each key with its value, sorted by key."""
         return sorted(self._read().items())

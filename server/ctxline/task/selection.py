@@ -1,5 +1,6 @@
 """Fills a budget with the sections that matter most to a goal."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -79,7 +80,7 @@ class Selection:
     def _fill(self) -> set[_Key]:
         ranked = sorted(
             (key for key in self._sections if self._parts[key[0]].tier < NEVER_DROPPED),
-            key=lambda key: (-self._matches[key].score, -self._parts[key[0]].tier),
+            key=lambda key: (-self._worth(key), -self._parts[key[0]].tier),
         )
         fixed = joined(part.message for part in self._parts if part.tier >= NEVER_DROPPED)
         room = self._limit.value - self._cost(fixed)
@@ -103,6 +104,10 @@ class Selection:
         if fits_without(0):
             return kept
         return without(bisect_left(range(len(steps)), True, key=fits_without))
+
+    def _worth(self, key: _Key) -> float:
+        """Of two like matches the shorter goes first, since it leaves room for a third."""
+        return self._matches[key].score / math.pow(len(self._sections[key].text) + 200, 0.25)
 
     def _with_parents(self, key: _Key, kept: set[_Key]) -> list[_Key]:
         chain = []
