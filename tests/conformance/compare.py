@@ -118,6 +118,8 @@ def _judge(case: Case, sent: str) -> Disagreement | None:
 def _keep(agent: RealAgent, case: Case, found: Disagreement, attempts: int, path: Path) -> None:
     def disagrees(smaller: Case) -> bool:
         nonlocal found
+        if not trees.is_comparable(smaller):
+            return False
         try:
             again = _judge(smaller, agent.sent(smaller))
         except NoRequestError:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from tests.conformance.case_format import Case
 from tests.conformance.trees.tree import Tree
 
 FALLBACKS = ["TEAM.md", "CLAUDE.md", " TEAM.md ", "docs/TEAM.md", "AGENTS.md", ""]
@@ -32,12 +33,19 @@ def grow(tree: Tree) -> None:
         tree.cwd = "shortcut"
 
 
+def is_comparable(case: Case) -> bool:
+    """With no user config at all, ctxline assumes the trust that Codex would ask for."""
+    home = case["env"].get("CODEX_HOME", "home/.codex").removeprefix("{ROOT}/")
+    return f"{home}/config.toml" in case["files"]
+
+
 def _roots(tree: Tree, chain: list[str]) -> None:
     kind = tree.rng.choice(["git"] * 6 + ["empty", "worktree", "none"])
     if kind == "worktree":
+        checkout = "repo" if tree.chance(0.8) else "moved"
         tree.files["main/.git"] = {"git": True}
         tree.files["main/.git/worktrees/w/commondir"] = "../..\n"
-        tree.files["main/.git/worktrees/w/gitdir"] = "{ROOT}/repo/.git\n"
+        tree.files["main/.git/worktrees/w/gitdir"] = f"{{ROOT}}/{checkout}/.git\n"
         tree.files["repo/.git"] = "gitdir: {ROOT}/main/.git/worktrees/w\n"
     elif kind != "none":
         tree.files["repo/.git"] = {"git": True} if kind == "git" else {"dir": True}

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from ctxline.agents.agent_home import has_soul
 from ctxline.agents.codex.config import fallback_names
 from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene
-from ctxline.files.paths import relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -23,10 +20,7 @@ def _detect(scene: Scene) -> str | None:
         return None
     if scene.first_named(".hermes.md", "HERMES.md"):
         return None
-    unowned = (
-        path for path in scene.paths_named("AGENTS.md") if not scene.owner_of(os.path.dirname(path))
-    )
-    return next((relative(path, scene.root) for path in unowned), None)
+    return scene.first_named("AGENTS.md")
 
 
 def _launches(scene: Scene) -> list[Launch]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ctxline.agents.codex.trust import config_root, git_root_of, trust_level
 from ctxline.files.decoding import strict_utf8
-from ctxline.files.paths import child, downwards, upwards
-from ctxline.files.repository import git_folder, main_checkout, nearest_with
+from ctxline.files.paths import child, downwards
+from ctxline.files.repository import nearest_with
 from ctxline.files.snapshot import Reader
 from ctxline.model import whitespace
 from ctxline.model.causes import InvalidConfig
@@ -133,53 +134,28 @@ def read_config(files: Reader, cwd: str) -> Config:
     user_values = user.values if user else {}
     markers = user_values.get(ROOT_MARKERS, (".git",))
     folders = downwards(nearest_with(files, cwd, markers) or cwd, cwd)
-    root = _config_root(files, cwd, markers) or cwd
+    root = config_root(files, cwd, markers) or cwd
     projects = user_values.get("projects", {})
-    git_root = _git_root(files, cwd) if projects else None
+    git_root = git_root_of(files, cwd) if projects else None
     layers = [user] if user else []
     passed_over: list[_File] = []
     for folder in downwards(root, cwd):
         layer = _read(files, child(folder, _PROJECT_CONFIG))
         if layer and not (user and files.real(layer.path) == files.real(user.path)):
-            is_trusted = user is None or _trust(projects, folder, root, git_root) == "trusted"
+            is_trusted = user is None or trust_level(projects, folder, root, git_root) == "trusted"
             (layers if is_trusted else passed_over).append(layer)
     return Config(
         home,
         folders,
         tuple(layers),
         tuple(passed_over),
-        is_untrusted=_trust(projects, cwd, git_root) == "untrusted",
+        is_untrusted=trust_level(projects, cwd, git_root) == "untrusted",
         assumes_trust=user is None and bool(layers),
     )
 
 
 def fallback_names(files: Reader, root: str) -> tuple[str, ...]:
     return read_config(files, root).names[2:]
-
-
-def _trust(projects: dict[str, Any], *folders: str | None) -> object:
-    """The level of the first of `folders` that has one. [trust-entry-without-level]"""
-    levels = (projects.get(folder, {}).get("trust_level") for folder in folders if folder)
-    return next((level for level in levels if level), None)
-
-
-def _config_root(files: Reader, cwd: str, markers: Iterable[str]) -> str | None:
-    """For config alone, a .git folder needs a HEAD. [config-passes-empty-git-folder]"""
-    for folder in upwards(cwd):
-        for marker in markers:
-            path = child(folder, marker)
-            is_hollow = marker == ".git" and files.is_folder(path) and not git_folder(files, folder)
-            if files.exists(path) and not is_hollow:
-                return folder
-    return None
-
-
-def _git_root(files: Reader, cwd: str) -> str | None:
-    """A worktree is trusted through its main checkout; a submodule has no such root."""
-    checkout = _config_root(files, cwd, (".git",))
-    if checkout and files.is_file(child(checkout, ".git")):
-        return main_checkout(files, checkout)
-    return checkout
 
 
 def _read(files: Reader, path: str) -> _File | None:
