@@ -66,6 +66,10 @@ def test_a_view_is_copied_compared_and_printed_by_value():
     assert "T-1" in repr(original)
 
 
+def test_a_whole_number_may_be_written_with_a_point():
+    assert AgentContextView.from_json(json.dumps(IDENTITY | {"attempt": 2.0})) == view()
+
+
 def test_unknown_keys_are_discarded():
     assert AgentContextView.from_json(json.dumps(IDENTITY | {"later": 1})) == view()
 
@@ -77,6 +81,7 @@ def test_unknown_keys_are_discarded():
         (IDENTITY | {"attempt": -1}, "attempt"),
         (IDENTITY | {"attempt": 2**32}, "attempt"),
         (IDENTITY | {"attempt": "1"}, "attempt"),
+        (IDENTITY | {"attempt": 1.5}, "attempt"),
         (IDENTITY | {"attempt": True}, "attempt"),
         (IDENTITY | {"work_dir": 3}, "work_dir"),
         (IDENTITY | {"steps": [{"name": "plan"}]}, r"steps\[0\].size_bytes"),

@@ -4,10 +4,14 @@ import json
 import re
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
 from pydantic_core import from_json
 
-Count = Annotated[int, Field(strict=True, ge=0, lt=2**32)]
+# JSON has one kind of number, so 1.0 is as whole as 1. "1" and true are not numbers at all.
+_WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
+Integer = Annotated[int, Field(strict=True), _WHOLE]
+Count = Annotated[int, Field(strict=True, ge=0, lt=2**32), _WHOLE]
+Size = Annotated[int, Field(strict=True, ge=0, lt=2**64), _WHOLE]
 
 OMIT_ABSENT = Field(exclude_if=lambda value: value is None)
 OMIT_EMPTY = Field(exclude_if=lambda value: not value)

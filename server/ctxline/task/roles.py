@@ -13,8 +13,12 @@ def role_named(name: str, roles: Iterable[Role]) -> Role:
     """Raises ValueError if there is no such role, or if it cannot be used."""
     known = {role.name: role for role in roles}
     if name not in known:
-        advice = f"The roles are {', '.join(known)}" if known else f"Add a [roles.{name}] table"
-        raise ValueError(f'There is no role "{name}" in ctxline.toml. {advice}.')
+        advice = (
+            f"The roles are {', '.join(known)}."
+            if known
+            else f"ctxline.toml needs a [roles.{name}] table, and must be valid TOML."
+        )
+        raise ValueError(f'There is no role "{name}". {advice}')
     if known[name].fault:
         raise ValueError(f'The role "{name}" has a mistake in ctxline.toml. {known[name].fault}')
     return known[name]

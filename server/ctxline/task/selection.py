@@ -42,7 +42,7 @@ class Selection:
         self._parts = parts
         self._limit = limit
         self._excerpts = [excerpts_of(part.body.text) for part in parts]
-        self._sections = {
+        self._sections: dict[_Key, Section] = {
             (index, section.excerpt): section
             for index, part in enumerate(parts)
             for section in sections_in(part)

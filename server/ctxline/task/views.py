@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from ctxline.model.launch import OPTIONAL_FIELDS, TEXT_FIELDS
-from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Record, compact_json
+from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Record, Size, compact_json
 
 _STORED_VIEW_KEY = "agent_context"
 _STEP_DEFAULTS_KEY = "step_ctx"
@@ -29,7 +29,7 @@ class StepPointer(Record):
     """Where an earlier step's output can be had. It never holds any of that output."""
 
     name: str
-    size_bytes: Annotated[int, Field(strict=True, ge=0, lt=2**64)]
+    size_bytes: Size
     file_path: Annotated[str | None, OMIT_ABSENT] = None
     content_url: str
     sha256: str

@@ -5,9 +5,9 @@
 
 from typing import Annotated
 
-from pydantic import Field, JsonValue, StrictBool, StrictInt
+from pydantic import Field, JsonValue, StrictBool
 
-from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Record
+from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Integer, Record
 
 OptionalText = Annotated[str | None, OMIT_ABSENT]
 
@@ -93,7 +93,7 @@ class RunProgress(Record):
 
 
 class MemoryRef(Record):
-    id: StrictInt
+    id: Integer
     kind: str
     summary: str
     content: JsonValue
@@ -101,7 +101,7 @@ class MemoryRef(Record):
 
 
 class KnowledgeRef(Record):
-    id: StrictInt
+    id: Integer
     source: str
     content: str
     tags: Annotated[list[str], OMIT_EMPTY] = []
