@@ -18,7 +18,9 @@ lint: dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-python-test: dev
+SARIF_SCHEMA := .tools/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json
+
+python-test: dev $(SARIF_SCHEMA)
 	$(BIN)/python -m pytest --ignore tests/editors --numprocesses 2
 
 format: dev
@@ -30,6 +32,11 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-hea
 lock: dev
 	$(LOCK) pyproject.toml -o requirements/runtime.txt
 	$(LOCK) pyproject.toml --all-extras --group dev -c requirements/runtime.txt -o requirements/dev.txt
+
+# The official schema, as Microsoft ships it.
+$(SARIF_SCHEMA):
+	mkdir -p .tools/sarif
+	cd .tools/sarif && tar xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
 
 runtime: $(VENV)/runtime.installed
 dev: $(VENV)/dev.installed

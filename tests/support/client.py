@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 CTXLINE = str(Path(sys.executable).with_name("ctxline"))
-PATIENCE = 60
+PATIENCE = int(os.environ.get("CTXLINE_TEST_PATIENCE", 60))
 
 
 class Client:
@@ -80,7 +80,8 @@ class Client:
         return [each for each in self.diagnostics.get(path, []) if each["severity"] < 4]
 
     def codes(self, path):
-        return [each["code"] for each in self.findings(path)]
+        """Of warnings and errors."""
+        return [each["code"] for each in self.findings(path) if each["severity"] < 3]
 
     def request(self, method, params=None):
         """The whole reply, with its result or its error."""

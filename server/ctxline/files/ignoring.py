@@ -9,10 +9,10 @@ _WILDCARD = re.compile(r"\[.*\]|[*?\\\[]")
 
 
 class IgnoreRules:
-    """Loading pathspec and compiling a large file's patterns takes longer than a whole check.
+    """pathspec takes longer to load than a whole check, and exponential time on `*a*a*a*b`.
 
-    So a plain name is compared directly, and any other pattern is compiled only once a path
-    holds its longest run of plain characters.
+    So each part of a path goes to fnmatch, and a pattern is compiled only once a path holds its
+    longest run of plain characters.
     """
 
     def __init__(self, lines: Iterable[str]) -> None:
@@ -62,13 +62,32 @@ class _Rule:
 
 
 def _compile(pattern: str) -> Callable[[str], object]:
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+    from fnmatch import translate
 
-    try:
-        regex = GitIgnoreSpecPattern(pattern).regex
-    except (ValueError, re.error):
-        regex = None
-    if regex is None:
-        return lambda path: False
-    # pathspec also matches all that lies below a match, and marks that with this group.
-    return lambda path: (match := regex.search(path)) and not match.groupdict().get("ps_d")
+    def part_test(part: str) -> Callable[[str], object] | None:
+        glob = re.sub(r"\\(.)|\[\^", _as_fnmatch, part)
+        return None if part == "**" else re.compile(translate(glob)).match
+
+    tests = [part_test(part) for part in pattern.removeprefix("/").split("/")]
+    if tests[-1] is None:
+        tests.append(bool)  # A final ** matches what is inside a folder, not the folder.
+    return lambda path: _matches(tests, path.split("/"))
+
+
+def _as_fnmatch(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return "[!"
+    return f"[{match[1]}]" if match[1] in "*?[" else match[1]
+
+
+def _matches(tests: list[Callable[[str], object] | None], names: list[str]) -> bool:
+    """None stands for any number of names. No step is ever taken back."""
+    reached = {0}
+    for test in tests:
+        if test is None:
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and test(names[at])}
+        if not reached:
+            return False
+    return len(names) in reached

@@ -25,6 +25,8 @@ from ctxline.model.source import Source, Span
 
 _MAX_TRIES = 4
 _RULES_FOLDER = os.path.join(".claude", "rules")
+# Any rule can stand in these. A soul or a user's profile is no place for it.
+_GENERAL_FILES = ("RULES.md", "AGENTS.md", "CLAUDE.md", "MANIFESTO.md")
 _POINTER = "For more, read [{title}]({link}).\n"
 _POINTER_ROOM = "x" * 160 + "\n\n"
 
@@ -62,15 +64,17 @@ def to_surviving_file(workspace: Workspace, finding: Finding) -> Iterator[Propos
     """The lost text goes into a file that arrives whole: a higher tier, or one with room."""
     if not (found := _overflow(workspace, finding)):
         return
-    _, context, meter = found
+    launch, context, meter = found
     lost = finding.problem.spans
     is_whole = finding.problem.fate is DROPPED
     span = lost[0].source.whole if is_whole else selection.covering_loss(lost, meter, "")
+    if span is None or not finding.path.endswith(".md"):
+        return
     paths = [layer.path for layer in context.layers if layer.path and layer.fate is KEPT]
-    paths = [path for path in paths if path.endswith(".md") and workspace.contains(path)]
-    paths.sort(key=lambda path: os.path.basename(path) not in ("RULES.md", "AGENTS.md"))
-    for target in paths[:_MAX_TRIES] if span and finding.path.endswith(".md") else ():
-        if span and (files := _move(workspace, span, target)):
+    paths += [child(home, "RULES.md")] if (home := launch.options.agent_home) else []
+    targets = [path for name in _GENERAL_FILES for path in paths if os.path.basename(path) == name]
+    for target in filter(workspace.contains, dict.fromkeys(targets)):
+        if files := _move(workspace, span, target):
             yield Proposal(_action(workspace, span, target), files)
 
 

@@ -9,12 +9,13 @@ from itertools import islice
 
 from ctxline.agents.imports import PUNCTUATION
 from ctxline.files.decoding import utf16_codec
-from ctxline.files.paths import child, downwards, is_within, relative
+from ctxline.files.paths import child, downwards, relative
 from ctxline.fixes.links import rebased
 from ctxline.fixes.proposal import Proposal
 from ctxline.fixes.text_file import TextFile
 from ctxline.ide.findings import Finding
 from ctxline.ide.tally import INVISIBLE
+from ctxline.ide.wording import importer_for
 from ctxline.ide.workspace import Workspace
 from ctxline.model import causes
 from ctxline.model.causes import ImportFailure, ScopeFault
@@ -76,10 +77,7 @@ def _unhide(
     if hider is None:
         return
     if cause.can_import:
-        # A nested file gets a neighbour, so that it still applies to its own folder only.
-        own_folder = os.path.dirname(cause.by).removesuffix(os.sep + ".claude")
-        is_nested = folder != own_folder and is_within(folder, own_folder)
-        importer = child(folder, os.path.basename(cause.by)) if is_nested else cause.by
+        importer = importer_for(path, cause.by)
         if (target := TextFile.open(files, importer)) and target.path != file.path:
             line = "@" + relative(path, os.path.dirname(target.path)).replace(" ", "\\ ")
             action = f"Add the line {line} to {relative(importer, root)}"

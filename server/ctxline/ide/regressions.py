@@ -84,7 +84,8 @@ class _Comparison:
         certain = {each for each in suspects if more_lost[keys[each]] >= copies[keys[each]]}
         if not certain:
             return suspects[: more_lost.total()]
-        return _with_neighbours(numbers, certain, set(suspects))
+        repeats = {number for number in numbers if more_lost[keys[number]]}
+        return _with_neighbours(numbers, certain, repeats)
 
     def _before(self, launch: Launch) -> Context:
         return self._old.context_for(self._old.plan.counterpart(launch))
@@ -148,11 +149,11 @@ def _texts(lines: dict[Source, Lines], *, lost: bool = False) -> Counter[str]:
     )
 
 
-def _with_neighbours(numbers: list[int], certain: set[int], suspects: set[int]) -> list[int]:
+def _with_neighbours(numbers: list[int], certain: set[int], repeats: set[int]) -> list[int]:
     chosen = set(certain)
     for ordered in (numbers, numbers[::-1]):
         for previous, number in pairwise(ordered):
-            if previous in chosen and number in suspects:
+            if previous in chosen and number in repeats:
                 chosen.add(number)
     return sorted(chosen)
 

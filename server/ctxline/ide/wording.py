@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from ctxline.files.paths import relative
+from ctxline.files.paths import child, is_within, relative
 from ctxline.ide import phrases
 from ctxline.model import causes
 from ctxline.model.causes import ImportFailure, ScopeFault
@@ -88,6 +88,13 @@ def words_for(problem: Problem, root: str) -> Words:
     return _loss_words(problem, root) if problem.fate else _other_words(problem, root)
 
 
+def importer_for(hidden: str, hider: str) -> str:
+    """The file that should import a hidden one: for a nested file, one in its own folder."""
+    folder, own = os.path.dirname(hidden), os.path.dirname(hider).removesuffix(f"{os.sep}.claude")
+    is_nested = folder.removesuffix(f"{os.sep}.claude") != own and is_within(folder, own)
+    return child(folder, os.path.basename(hider)) if is_nested else hider
+
+
 def _loss_words(problem: Problem, root: str) -> Words:
     what = _lost_text(problem, root)
     match problem.cause:
@@ -98,8 +105,10 @@ def _loss_words(problem: Problem, root: str) -> Words:
             reason = "the file opens with ---, so all up to the next --- is taken for front matter"
             return Words(Code.TRUNCATED_FILE, "lose", what, reason, "Remove that first line.")
         case causes.Hidden(by, _, can_import):
-            line = f"@{relative(problem.path, os.path.dirname(by))}"
-            advice = f"Add the line {line} to it." if can_import else "Merge the two."
+            importer = importer_for(problem.path, by)
+            line = f"@{relative(problem.path, os.path.dirname(importer))}"
+            advice = f"Put the line {line} in {relative(importer, root)}."
+            advice = advice if can_import else "Merge the two."
             return Words(Code.SHADOWED_FILE, "lose", what, f"{relative(by, root)} hides it", advice)
         case causes.Misnamed(expected):
             reason = "it never reads a file with this name in this place"

@@ -12,10 +12,21 @@ from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageS
 
 _log = logging.getLogger(__name__)
 _CUSTOM_PREFIX = "ctxline/"
+_SYNC_METHODS = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+)
 
 
 class Protocol(LanguageServerProtocol):
     """Handlers of `ctxline/` methods get their params as plain JSON values."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        # The session holds the buffers, so pygls need not keep a copy of its own.
+        for method in _SYNC_METHODS:
+            del self.fm.builtin_features[method]
 
     @property
     def is_shut_down(self) -> bool:

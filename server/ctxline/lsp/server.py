@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
 from ctxline._version import __version__
@@ -55,7 +56,10 @@ class Server(LanguageServer):
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """pygls would pop this up at the user."""
-        _log.error("%s", error, exc_info=error.__context__ or sys.exc_info()[1])
+        if isinstance(error, JsonRpcException) and not isinstance(error, JsonRpcInternalError):
+            _log.warning("%s", error)
+        else:
+            _log.error("%s", error, exc_info=error.__context__ or sys.exc_info()[1])
 
     async def run(self) -> NoReturn:
         stdio = Stdio(self._receive, on_end=lambda: self.stop(0))

@@ -40,6 +40,9 @@ class Oversized(NamedTuple):
 class TakenForFrontMatter(NamedTuple):
     """The file opens with a rule, ---, so the prose up to the next one is thrown away."""
 
+    mark: str = "---"
+    """A cause needs a field, or as an empty tuple it would count as false."""
+
 
 class Hidden(NamedTuple):
     """The agent takes the file `by` in place of this one."""

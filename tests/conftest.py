@@ -1,0 +1,39 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support import trees
+from tests.support.client import CTXLINE, Client
+
+
+@pytest.fixture
+def root(tmp_path):
+    """An empty repository. `root.parent / "home"` is the user's home."""
+    folder = tmp_path.resolve() / "repo"
+    trees.write(folder, {".git/HEAD": "ref: refs/heads/main\n"})
+    (folder.parent / "home").mkdir()
+    return folder
+
+
+@pytest.fixture
+def example(root):
+    """A scratch copy of docs/example."""
+    return shutil.copytree(trees.PROJECT / "docs/example", root, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def serve(root):
+    """Starts real servers, and fails the test if one of them logged a traceback."""
+    clients = []
+    with ExitStack() as stack:
+
+        def start(*folders, prefix=(), **params):
+            client = Client([*prefix, CTXLINE, "serve", "--stdio"], env=trees.environment(root))
+            clients.append(stack.enter_context(client))
+            client.initialize(*folders, **params)
+            return client
+
+        yield start
+        for client in clients:
+            assert "Traceback" not in client.log

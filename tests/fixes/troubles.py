@@ -1,0 +1,116 @@
+"""Seeded random workspaces, each with a loss that some kind of fix can mend."""
+
+from tests.support.trees import rules
+
+
+def _sections(random, count, lines, tag):
+    return "".join(
+        f"## {tag} part {n}\n\nSee [the guide](docs/guide.md) for {tag} {n}.\n"
+        f"{rules(random.randint(lines // 2, lines), f'{tag}{n}')}\n"
+        for n in range(count)
+    )
+
+
+def _title(random):
+    return f"# Guide {random.randrange(999)}\n\n{rules(random.randint(1, 5), 'intro')}\n"
+
+
+def _codex_cut(random):
+    files = {"AGENTS.md": _title(random) + _sections(random, 3, 20, "top")}
+    files["api/AGENTS.md"] = _title(random) + _sections(random, random.randint(3, 6), 20, "api")
+    size = sum(map(len, files.values()))
+    limit = size - random.randint(100, 900)
+    return files | {".codex/config.toml": f"# Ours.\nproject_doc_max_bytes = {limit} # tight\n"}
+
+
+def _section_about_a_folder(random):
+    files = _codex_cut(random)
+    section = f"## The web app\n\nSee [the guide](docs/guide.md).\n{rules(25, 'web')}\n"
+    limit = sum(len(files[name]) for name in ("AGENTS.md", "api/AGENTS.md")) + len(section) - 99
+    files[".codex/config.toml"] = f"project_doc_max_bytes = {limit + 30}\n"
+    return files | {"AGENTS.md": files["AGENTS.md"] + section, "web/index.html": ""}
+
+
+def _dropped_with_room_left(random):
+    return {
+        "ctxline.toml": f"budget = {random.randint(500, 600)}\n",
+        "SOUL.md": _title(random),
+        "RULES.md": rules(random.randint(1, 9)),
+        "context/small.md": "# Small\n\nSee [the guide](../docs/guide.md).\n",
+        "MANIFESTO.md": rules(60, "belief"),
+    }
+
+
+def _cut_on_demand(random):
+    text = _title(random) + "".join(f"## Part {n}\n{rules(76, f'p{n}', 500)}" for n in range(4))
+    return {"CLAUDE.md": _title(random), "big/CLAUDE.md": text + _sections(random, 2, 9, "late")}
+
+
+def _cut_in_the_middle(random):
+    soul = _title(random) + _sections(random, 12, 16, "soul")
+    config = "// Ours.\n{agents: {defaults: {bootstrapMaxChars: 4500,},},}\n"
+    return {"SOUL.md": soul, "USER.md": "Early.\n", "../home/.openclaw/openclaw.json": config}
+
+
+def _hidden(random):
+    name = random.choice(
+        ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.override.md"]
+    )
+    hider = random.choice(["Mine.", "Mine.\n", "Mine.\n\n"] + [""] * ("override" in name))
+    return {
+        random.choice(["", "pkg/"] * ("CLAUDE" in name) or [""]) + "AGENTS.md": _title(random),
+        name: hider,
+    }
+
+
+def _broken_import(random):
+    top = random.choice(["CLAUDE.md", "GEMINI.md"])
+    mention = random.choice(["@guide.md", "@docs/Guide.md", "@./docs/guide", "@/docs/guide.md"])
+    return {top: f"{_title(random)}Read {mention}\n"}
+
+
+def _misnamed(random):
+    name = random.choice(["agents.md", "AGENT.md", "AGENTS.md.txt", ".codex/AGENTS.md"])
+    link = "../docs/guide.md" if "/" in name else "docs/guide.md"
+    return {".codex/config.toml": "", name: f"{_title(random)}See [the guide]({link}).\n"}
+
+
+def _wrong_scope_key(random):
+    key = random.choice(["globs", "applyTo"])
+    return {".claude/rules/sql.md": f'---\n{key}: "db/**/*.sql"\n---\n{_title(random)}'}
+
+
+def _wrong_encoding(random):
+    text = f"{_title(random)}Café au lait.\n"
+    name = random.choice(["AGENTS.md", "CLAUDE.md", "GEMINI.md"])
+    return {name: text.encode(random.choice(["utf-16", "utf-16-le", "cp1252"]))}
+
+
+def _invisible_character(random):
+    character = random.choice("\u200b\u200d\u2060\u202a")
+    return {".hermes.md": f"{_title(random)}One{character} two.\n"}
+
+
+TROUBLES = [
+    _codex_cut,
+    _section_about_a_folder,
+    _dropped_with_room_left,
+    _cut_on_demand,
+    _cut_in_the_middle,
+    _hidden,
+    _broken_import,
+    _misnamed,
+    _wrong_scope_key,
+    _wrong_encoding,
+    _invisible_character,
+]
+
+
+def files_with(trouble, random):
+    files = trouble(random)
+    for folder in {"", "api/", "big/"} & {"", *(name[:4] for name in files)}:
+        files[f"{folder}docs/guide.md"] = "# The guide\n\nRead on.\n"
+    if random.random() < 0.3:
+        texts = {name: text for name, text in files.items() if isinstance(text, str)}
+        files |= {name: text.replace("\n", "\r\n") for name, text in texts.items()}
+    return files

@@ -1,0 +1,50 @@
+"""What the hover says, and that a file's text stays text in it."""
+
+import re
+
+import pyromark
+
+from tests.support.trees import rules, write
+
+
+def test_it_says_who_gets_the_line_and_what_the_section_costs(serve, root):
+    text = "# Top\n\n## Style\n" + rules(600) + "## Release\n" + rules(100, "late")
+    write(root, {"AGENTS.md": text, "CLAUDE.md": "@AGENTS.md\n"})
+    client = serve(root)
+
+    kept, lost = (client.hover(root / "AGENTS.md", line) for line in (3, 700))
+    assert "**Codex**: sent at the start" in kept
+    assert 'Section "Style" costs **30,009 bytes**' in kept
+    assert "**Codex**: lost" in lost
+    assert "**Claude Code**: sent at the start" in lost
+    assert "2,259 bytes over; AGENTS.md uses 35,027" in lost
+    assert "| 35,027 | **cut to 32,768** |" in lost
+    assert re.findall(r"^- \[(.*?)\]", lost, re.MULTILINE) == ["Release"]
+
+
+def test_it_works_on_a_hidden_file(serve, root):
+    write(root, {"AGENTS.md": "Team rule.\n", "AGENTS.override.md": "Mine.\n"})
+    assert "lost: AGENTS.override.md hides it" in serve(root).hover(root / "AGENTS.md")
+
+
+def test_text_from_a_file_becomes_no_link_image_or_html(serve, root):
+    attacks = [
+        "![x](https://example.invalid/x.png)",
+        "[run](command:workbench.action.terminal.new)",
+        "<img src=x onerror=alert(1)><script>1</script>",
+        "https://example.invalid www.example.invalid a@example.invalid",
+        "`$(zap)` | \\[a\\](b) &lt;b&gt; \x1b[31m",
+    ]
+    body = "".join(f"# {attack}\n{attack}\n" for attack in attacks)
+    name = "context/[a](b) <i>|x.md"
+    write(root, {"ctxline.toml": "budget = 5\n", "SOUL.md": "Hi.\n", name: body})
+
+    hover = serve(root).hover(root / name, line=2)
+    html = pyromark.html(hover, options=pyromark.Options.ENABLE_TABLES)
+    allowed = {"p", "strong", "em", "code", "hr", "br", "a", "ul", "li"}
+    allowed |= {"table", "thead", "tbody", "tr", "th", "td"}
+    assert set(re.findall(r"<(\w+)", html)) <= allowed
+    assert all(each.startswith(root.as_uri()) for each in re.findall(r'href="(.*?)"', html))
+    assert html.count("<td") == 6
+    assert "&lt;img src=x onerror" in html
+    assert not re.search(r"https://|www\.|a@example|\x1b|\$\(zap", hover)

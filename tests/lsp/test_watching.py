@@ -1,0 +1,115 @@
+"""The server follows the disk by itself."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.support.trees import Link, commit, git, rules, write
+
+BIG, SMALL = rules(700), rules(3)
+
+
+@pytest.fixture
+def client(serve, root):
+    """A server that has published once, with a cut in old/AGENTS.md."""
+    write(root, {"AGENTS.md": SMALL, "old/AGENTS.md": rules(700, "old")})
+    client = serve(root)
+    client.wait_until(lambda: client.codes(root / "old/AGENTS.md"))
+    return client
+
+
+def expect(client, path, *codes):
+    client.wait_until(lambda: client.codes(path) == list(codes))
+
+
+def test_atomic_saves_are_seen_again_and_again(client, root):
+    for text, codes in [(BIG, ["truncated-file"]), (SMALL, [])] * 2:
+        write(root, {"AGENTS.md.tmp": text})
+        os.replace(root / "AGENTS.md.tmp", root / "AGENTS.md")
+        expect(client, root / "AGENTS.md", *codes)
+
+
+def test_a_file_in_new_folders_is_found_and_its_deletion_clears_it(client, root):
+    write(root, {"a/b/c/AGENTS.md": BIG})
+    expect(client, root / "a/b/c/AGENTS.md", "truncated-file")
+    write(root, {"a/b/c/AGENTS.md": None})
+    expect(client, root / "a/b/c/AGENTS.md")
+
+
+def test_findings_follow_a_renamed_folder(client, root):
+    (root / "old").rename(root / "new")
+    expect(client, root / "new/AGENTS.md", "truncated-file")
+    expect(client, root / "old/AGENTS.md")
+    write(root, {"new/AGENTS.md": rules(2, "new")})
+    expect(client, root / "new/AGENTS.md")
+
+
+def test_a_folder_that_is_made_again_is_still_watched(client, root):
+    shutil.rmtree(root / "old")
+    write(root, {"old/AGENTS.md": rules(2, "old")})
+    expect(client, root / "old/AGENTS.md")
+    client.drain(0.5)
+    write(root, {"old/AGENTS.md": rules(700, "old")})
+    expect(client, root / "old/AGENTS.md", "truncated-file")
+
+
+def test_a_file_that_a_build_missed_is_watched_for(client, root):
+    write(root.parent, {"home/.codex/config.toml": "project_doc_max_bytes = 99999\n"})
+    expect(client, root / "old/AGENTS.md")
+
+
+def test_the_target_of_a_link_is_watched(client, root):
+    write(root.parent, {"shared/rules.md": BIG, "repo/AGENTS.md": Link("../shared/rules.md")})
+    expect(client, root / "AGENTS.md", "truncated-file")
+    write(root.parent, {"shared/rules.md": SMALL})
+    expect(client, root / "AGENTS.md")
+
+
+def test_a_branch_switch(client, root):
+    commit(root)
+    git(root, "checkout", "-b", "other")
+    write(root, {"old/AGENTS.md": None, "pkg/AGENTS.md": BIG})
+    commit(root)
+    expect(client, root / "pkg/AGENTS.md", "truncated-file")
+    git(root, "checkout", "main")
+    expect(client, root / "pkg/AGENTS.md")
+    expect(client, root / "old/AGENTS.md", "truncated-file")
+
+
+def test_settings_and_ignore_files(client, root):
+    for name, text in [("ctxline.toml", 'exclude = ["old/"]\n'), (".gitignore", "ol*\n")]:
+        write(root, {name: text})
+        expect(client, root / "old/AGENTS.md")
+        write(root, {name: None})
+        expect(client, root / "old/AGENTS.md", "truncated-file")
+
+
+def test_rules_and_context_folders(client, root):
+    write(root, {"SOUL.md": "Be kind.\n", "context/big.md": BIG})
+    expect(client, root / "context/big.md", "dropped-part")
+    write(root, {".agents/rules/big.md": rules(700, "topic")})
+    expect(client, root / ".agents/rules/big.md", "dropped-part")
+
+
+def test_names_that_are_not_utf8(client, root):
+    folder = root / os.fsdecode(b"caf\xe9")
+    write(folder, {"AGENTS.md": BIG})
+    expect(client, folder / "AGENTS.md", "truncated-file")
+    write(folder, {"AGENTS.md": rules(2, "new")})
+    expect(client, folder / "AGENTS.md")
+    write(root, {"AGENTS.md": BIG})
+    expect(client, root / "AGENTS.md", "truncated-file")
+
+
+def test_an_unmodified_buffer_follows_the_disk_and_a_modified_one_does_not(client, root):
+    path = root / "AGENTS.md"
+    client.open(path)
+    client.hover(path)
+    write(root, {"AGENTS.md": BIG})
+    expect(client, path, "truncated-file")
+    client.change(path, "Short.\n")
+    expect(client, path)
+    write(root, {"AGENTS.md": BIG + SMALL, "AGENTS.override.md": None, "x/AGENTS.md": BIG})
+    expect(client, root / "x/AGENTS.md", "truncated-file")
+    assert client.codes(path) == []
