@@ -126,7 +126,7 @@ class _Grower:
             is_below = folder.startswith(f"{tree.cwd}/")
             for name, probability in names.items():
                 if (has_claude_files or is_below or name not in NAMES) and tree.chance(probability):
-                    limit = 99_950 if "AGENTS" in name else 150_000
+                    limit = 99_950 if "AGENTS" in name else self.pick([150_000, 150_000, 40_000])
                     self._page(f"{folder}/{name}", limit=limit if is_below else 0)
             self._rules(f"{folder}/.claude")
 
@@ -212,8 +212,6 @@ class _Grower:
                 self.user["outputStyle"] = "mine"
         if tree.chance(0.3):
             tree.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = str(tree.rng.randint(6350, 8000))
-        elif tree.chance(0.3):
-            self.user["model"] = "claude-sonnet-4-5"
 
     def _described(self) -> list[Any]:
         tree = self.tree
@@ -251,6 +249,8 @@ class _Grower:
         if tree.chance(0.4):
             options = {"options": {"instructionFiles": self.pick(MODES)}}
             self.user["pluginConfigs"] = {"agents-md@builtin": options}
+        if tree.chance(0.15):
+            self.user["model"] = self.pick(["claude-sonnet-4-5", "claude-sonnet-4-5[1m]", "sonnet"])
         self._settings_file(f"{self.config}/settings.json", self.user)
         for folder in dict.fromkeys([tree.cwd, self.chain[0], self.repository]):
             for name in ("settings.json", "settings.local.json"):

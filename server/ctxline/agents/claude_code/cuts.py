@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 from ctxline.agents.claude_code.text import untrimmed
 from ctxline.model.causes import OverLimit
 from ctxline.model.limits import Limit, Meter, Share
@@ -9,21 +12,28 @@ from ctxline.model.passage import Passage
 from ctxline.model.source import Source
 from ctxline.model.units import UTF16_UNITS, utf16_head, utf16_length
 
-_ON_DEMAND = Limit(150_000, UTF16_UNITS, "limit for a file that loads on demand")
+Cut = Callable[[Source], tuple[Passage, Meter]]
+
 _AGENTS_MD = Limit(100_000, UTF16_UNITS, "limit for an AGENTS.md that loads on demand")
 _HEADING = 15
 _PREVIEW = 2000
 _NOTICE = Passage.own("\n[notice: the rest of this file was cut]")
 
 
-def cut_on_demand(source: Source) -> tuple[Passage, Meter]:
-    """[nested-cut-at-150000-characters]"""
-    path, body = source.path, untrimmed(source)
-    meter = meter_for(_ON_DEMAND, path, utf16_length(body.text))
-    if meter.headroom < 0:
-        end = end_of_last_line(body.text, _ON_DEMAND.value)
-        body = body.cut(end, len(body.text), OverLimit(meter), _NOTICE)
-    return body, meter
+@cache  # The same function for the same window, so that a source can remember its result.
+def cut_on_demand(window: int) -> Cut:
+    """A twentieth of the window. [nested-cut-at-150000-characters, nested-cut-with-older-model]"""
+    limit = Limit(window // 20, UTF16_UNITS, "limit for a file that loads on demand")
+
+    def cut(source: Source) -> tuple[Passage, Meter]:
+        body = untrimmed(source)
+        meter = meter_for(limit, source.path, utf16_length(body.text))
+        if meter.headroom < 0:
+            end = end_of_last_line(body.text, limit.value)
+            body = body.cut(end, len(body.text), OverLimit(meter), _NOTICE)
+        return body, meter
+
+    return cut
 
 
 def cut_agents_md(source: Source) -> tuple[Passage, Meter]:

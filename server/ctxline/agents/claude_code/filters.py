@@ -10,6 +10,7 @@ from ctxline.agents.claude_code.patterns import matches
 from ctxline.agents.claude_code.settings import Settings
 from ctxline.files.paths import upwards
 from ctxline.model.causes import SwitchedOff
+from ctxline.model.source import Source
 
 
 class Filters:
@@ -25,9 +26,13 @@ class Filters:
                     base, pattern = _anchored(entry[5:-1], anchors, settings.cwd)
                     self._denials[base, config] = (*self._denials.get((base, config), ()), pattern)
 
-    def refusal(self, path: str, real: str, *, is_user: bool) -> SwitchedOff | None:
+    def refusal(
+        self, source: Source, *, is_user: bool = False, is_rule: bool = False
+    ) -> SwitchedOff | None:
+        """Only a rule is excluded by where its link leads. [excludes-and-links]"""
+        path, real = source.path, source.real
         for globs, config in self._excludes:
-            names = {path.replace(os.sep, "/"), real.replace(os.sep, "/")}
+            names = {each.replace(os.sep, "/") for each in (path, real if is_rule else path)}
             if any(_is_excluded(name, glob) for name in names for glob in globs):
                 return SwitchedOff("claudeMdExcludes", config)
         return None if is_user else self.denial(path) or self.denial(real)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ctxline.agents.claude_code import cuts, text
 from ctxline.agents.claude_code.patterns import matches
@@ -12,14 +12,24 @@ from ctxline.agents.claude_code.scopes import scope_of, trigger_for
 from ctxline.agents.claude_code.settings import BOTH, EITHER, MANAGED_ONLY
 from ctxline.agents.claude_code.transcript import Transcript
 from ctxline.agents.claude_code.walk import Entry, Shared, Walk
-from ctxline.files.paths import child, downwards, upwards
+from ctxline.files.paths import child, downwards, is_within, upwards
 from ctxline.model.causes import Cause, Hidden, Unreadable
-from ctxline.model.limits import Meter
-from ctxline.model.passage import Passage
-from ctxline.model.source import Obstacle, Source
+from ctxline.model.source import Obstacle
 
-_Cut = Callable[[Source], tuple[Passage, Meter]]
 _LOCAL = "CLAUDE.local.md"
+
+
+class _Placed(NamedTuple):
+    """An entry among those found at the start."""
+
+    entry: Entry
+    waits: bool
+    folder: str
+    """Whose instructions it is part of. A linked rule belongs where its link leads."""
+
+    def is_sent_from_below(self, folder: str) -> bool:
+        is_below = self.folder != folder and is_within(self.folder, folder)
+        return is_below and self.entry.has_text and not self.waits
 
 
 class Instructions:
@@ -30,6 +40,7 @@ class Instructions:
         self._transcript = transcript
         self._switch = switch
         self._mode = settings.mode
+        self._cut = cuts.cut_on_demand(settings.window)
         self._above = upwards(settings.cwd)[::-1]
         self._hiders: list[str] = []
         """The CLAUDE files sent at the start, outermost first."""
@@ -45,11 +56,11 @@ class Instructions:
         """[order-user-project-local, agents-md-fallback]"""
         settings, walk = self._settings, Walk(self._shared, at_start=True)
         own = walk.named(child(settings.config, "CLAUDE.md"), is_user=True)
-        groups = [self._unscoped(own, walk.rules(settings.config, settings.cwd, is_user=True))]
-        groups += [self._start_folder(walk, folder) for folder in self._above]
-        self._add_agents_files(groups)
+        user = self._place(own, walk.rules(settings.config, settings.cwd, is_user=True), "")
+        project = [each for folder in self._above for each in self._start_folder(walk, folder)]
+        self._add_agents_files(user, project)
         switch = self._switch or (settings.mode_switch if self._mode == MANAGED_ONLY else None)
-        for entry, waits in chain.from_iterable(groups):
+        for entry, waits, _ in user + project:
             if waits and not self._switch:
                 self._defer(entry)
             elif cause := switch or entry.refusal:
@@ -77,25 +88,27 @@ class Instructions:
                 self._without_copies(entries), self._transcript.trigger(folder), cuts.cut_agents_md
             )
 
-    def _add_agents_files(self, groups: list[list[tuple[Entry, bool]]]) -> None:
-        """They end each folder's group, but give way to CLAUDE files in any, even a later one."""
-        entries = [entry for entry, waits in chain.from_iterable(groups) if not waits]
+    def _add_agents_files(self, user: list[_Placed], project: list[_Placed]) -> None:
+        """Each goes before the first file of a deeper folder. [agents-md-before-linked-rule]"""
+        entries = [each.entry for each in user + project if not each.waits]
         claimed = {entry.name for entry in entries if not entry.refusal}
         self._note_texts(entries)
         walk = Walk(self._shared, at_start=True)
         added: list[Entry] = []
-        for folder, group in zip(self._above, groups[1:], strict=True):
-            if not self._settings.is_main_checkout(folder):
-                found = self._agents_files(walk, folder, self._hiders)
+        for folder in self._above:
+            if self._settings.is_main_checkout(folder):
+                continue
+            if found := self._agents_files(walk, folder, self._hiders):
                 found = [entry for entry in found if entry.name not in claimed]
-                group += [(entry, False) for entry in self._without_copies(found)]
+                deeper = (at for at, each in enumerate(project) if each.is_sent_from_below(folder))
+                at = next(deeper, len(project))
+                project[at:at] = self._place(list(self._without_copies(found)), (), folder)
                 added += found
         self._note_texts(added)
 
-    def _start_folder(self, walk: Walk, folder: str) -> list[tuple[Entry, bool]]:
-        """The folder's entries, each with whether it waits for a read."""
+    def _start_folder(self, walk: Walk, folder: str) -> list[_Placed]:
         config = child(folder, ".claude")
-        group: list[tuple[Entry, bool]] = []
+        placed: list[_Placed] = []
         # [worktree-inside-main-checkout]
         if not self._settings.is_main_checkout(folder):
             named = self._named(walk, child(folder, "CLAUDE.md"), self._hiders)
@@ -103,23 +116,23 @@ class Instructions:
             if self._has_config(folder):
                 named += self._named(walk, child(config, "CLAUDE.md"), self._hiders)
                 rules = walk.rules(config, folder)
-            group = self._unscoped(named, rules)
-        return group + self._unscoped(self._named(walk, child(folder, _LOCAL), self._hiders), ())
+            placed = self._place(named, rules, folder)
+        local = self._named(walk, child(folder, _LOCAL), self._hiders)
+        return placed + self._place(local, (), folder)
 
     def _read_folder(self, walk: Walk, folder: str, path: str) -> list[str]:
         """Loads a folder below the start. Returns its CLAUDE files."""
         config, trigger = child(folder, ".claude"), self._transcript.trigger(folder)
         hiders: list[str] = []
-        for name in (*self._places(folder, "CLAUDE.md"), child(folder, _LOCAL)):
+        for name in (*self._paths_of(folder, "CLAUDE.md"), child(folder, _LOCAL)):
             entries = self._named(walk, name, hiders)
             self._note_texts(entries)
-            self._load(entries, trigger, cuts.cut_on_demand)
+            self._load(entries, trigger, self._cut)
         if not self._files.is_folder(config):
             return hiders
         rules = list(walk.rules(config, folder))
-        self._note_texts(rules)
         unscoped = (each for each in rules if each.refusal or not scope_of(each.source))
-        self._load(unscoped, trigger, cuts.cut_on_demand)
+        self._load(unscoped, trigger, self._cut)
         self._scoped(rules, path, folder)
         return hiders
 
@@ -129,7 +142,7 @@ class Instructions:
             hiders.append(path)
         return entries
 
-    def _places(self, folder: str, name: str) -> list[str]:
+    def _paths_of(self, folder: str, name: str) -> list[str]:
         config = child(folder, ".claude")
         places = (folder, config) if self._files.is_folder(config) else (folder,)
         return [child(place, name) for place in places]
@@ -139,23 +152,28 @@ class Instructions:
         files = self._files
         return files.is_folder(child(folder, ".claude")) and folder != files.real(files.home)
 
-    def _unscoped(self, named: list[Entry], rules: Iterable[Entry]) -> list[tuple[Entry, bool]]:
+    def _place(self, named: list[Entry], rules: Iterable[Entry], folder: str) -> list[_Placed]:
         """A rule and each of its imports is scoped alone. [rules-imports-are-scoped-separately]"""
-        scoped = [(each, each.has_text and bool(scope_of(each.source))) for each in rules]
-        self._has_rules |= bool(scoped)
-        return [(entry, False) for entry in named] + scoped
+        placed = [_Placed(entry, False, folder) for entry in named]
+        for entry in rules:
+            self._has_rules = True
+            if entry.is_rule:
+                owner, dot, _ = entry.name.rpartition(f"{os.sep}.claude{os.sep}")
+                folder = owner if dot else os.path.dirname(entry.name)
+            placed.append(_Placed(entry, entry.has_text and bool(scope_of(entry.source)), folder))
+        return placed
 
     def _scoped(self, rules: Iterable[Entry], path: str, base: str) -> None:
         for entry in rules:
             if entry.has_text and (scope := scope_of(entry.source)):
                 if matches(scope, path, base):
-                    self._load([entry], trigger_for(entry.source), cuts.cut_on_demand)
+                    self._load([entry], trigger_for(entry.source), self._cut)
                 else:
                     self._defer(entry)
 
     def _agents_files(self, walk: Walk, folder: str, hiders: list[str]) -> list[Entry]:
         """[agents-md-hidden-by-any-claude-file, agents-md-nested-on-demand]"""
-        paths = self._places(folder, "AGENTS.md")
+        paths = self._paths_of(folder, "AGENTS.md")
         if self._mode == BOTH or (self._mode == EITHER and not hiders):
             return [entry for path in paths for entry in walk.named(path)]
         sources = [self._files.source(path) for path in paths if self._files.is_file(path)]
@@ -167,7 +185,7 @@ class Instructions:
             cause = Hidden((shared or hiders)[-1], is_private=not shared, can_import=True)
         refusal = self._shared.filters.refusal
         return [
-            Entry(each, refusal=refusal(each.path, each.real, is_user=False) or cause)
+            Entry(each, refusal=refusal(each) or cause)
             for each in sources
             if each.real not in self._shared.wanted
         ]
@@ -184,7 +202,7 @@ class Instructions:
         sent = (each for each in entries if not (each.is_user or each.refusal))
         self._project_texts.update(text.trimmed(entry.source).text for entry in sent)
 
-    def _load(self, entries: Iterable[Entry], trigger: str, cut: _Cut) -> None:
+    def _load(self, entries: Iterable[Entry], trigger: str, cut: cuts.Cut) -> None:
         transcript = self._transcript
         for entry in entries:
             source = entry.source
@@ -203,6 +221,6 @@ class Instructions:
         if entry.needs_approval:
             transcript.refuse(source, Unreadable(Obstacle.LINK_TO_OUTSIDE))
         elif source.real not in transcript.deferred:
-            body, meter = source.memo(cuts.cut_on_demand)
+            body, meter = source.memo(self._cut)
             transcript.meters.append(meter)
             transcript.defer(source, body, trigger_for(source))

@@ -62,7 +62,8 @@ class Listings:
                 else self._row(item)._replace(trigger=self._transcript.trigger(folder))
                 for item in self._winners(skills)
             ]
-        self._list(sorted(rows, key=lambda row: collated(row.name)), 0)
+        rows.sort(key=lambda row: (collated(row.name), collated(row.source.path)))
+        self._list(rows, 0)
 
     def _folders(self, name: str, *, is_user_first: bool = True) -> list[str]:
         """A worktree that has no such folder takes its main checkout's. [worktree-listings]"""

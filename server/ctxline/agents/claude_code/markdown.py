@@ -96,6 +96,8 @@ class _Scan:
         """Where the agent's parser departs from CommonMark, what makes the two agree."""
         self._blocks: list[str] = []
         self._paragraph_end = self._list_end = self._item_start = -1
+        self._gap = -1
+        """Where the outermost list item first has a blank line; else its end."""
         first = 0
         for index, (event, place) in enumerate(events):
             tag: Any
@@ -119,7 +121,8 @@ class _Scan:
             elif name in ("BlockQuote", "Paragraph") and start == self._list_end:
                 self._under_list(start, end)
             elif name == "Item" and self._blocks == ["List"]:
-                self._item_start = start
+                gap = re.search(rb"\n[ \r]*\n", self._data[start:end])
+                self._item_start, self._gap = start, start + gap.start() if gap else end
             self._blocks.append(name)
         elif edge == "End":
             self._blocks.pop()
@@ -133,7 +136,7 @@ class _Scan:
         data = self._data
         above = data[data.rfind(b"\n", 0, start - 1) + 1 : start].strip()
         marker = re.match(rb"\s*\S+ {0,4}", data[self._item_start : start])
-        if above and marker and not above.startswith((b"```", b"~~~", b"#")):
+        if above and marker and start <= self._gap and not above.startswith((b"```", b"~~~", b"#")):
             for line in re.finditer(rb"(?m)\A.|^>", data[start:end]):
                 self.insertions[start + line.start()] = b" " * len(marker[0][:12])
 
@@ -170,9 +173,11 @@ class _Scan:
         if blocks[-1] == "Item" or blocks[-2:] == ["Item", "Paragraph"]:
             self._run(first - self._is_escaped(first), last, Surround.LIST_ITEM)
         if "Item" in blocks:
-            # Any tag alone on an unindented line ends a list.
-            for tag in re.finditer(_LONE_TAG, self._data[first : last + 2]):
-                self.insertions[first + tag.start()] = b"\n"
+            # A lone tag ends a list, and so does any unindented line after a gap in the item.
+            ending = rb"\n\S" if first > self._gap else _LONE_TAG
+            line = re.search(ending, self._data[first : last + 2])
+            if line and first + line.start() < last and blocks[0] == "List":
+                self.insertions[first + line.start()] = b"\n"
         start = end = first
         images = 0
         for event, place in events:

@@ -60,7 +60,9 @@ def quoted_index(source: Source) -> tuple[Passage, list[Meter]]:
         body = body.cut(end, len(whole), cause, _notice(whole[end:]))
     # Once lines are cut, the size of the whole says nothing about what is lost.
     meters = [lines, size] if is_too_long or end == len(whole) else [lines]
-    return Passage.own("> ") + body.rewrite(_quoted), meters
+    # A line that is a quote already gets no second mark. [memory-quoted-lines]
+    marks = re.finditer(r"(?<![^\r\n])(?:> )+", body.text)
+    return Passage.own("> ") + body.remove(each.span() for each in marks).rewrite(_quoted), meters
 
 
 def _notice(lost: str) -> Passage:

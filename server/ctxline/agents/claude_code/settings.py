@@ -93,9 +93,15 @@ class Settings:
 
     @property
     def older_model(self) -> str | None:
-        """The chosen model, if it is of a generation that gets a smaller, earlier listing."""
+        """The chosen model, if it is of a generation that has other limits and another order."""
         model: str = self.variable("ANTHROPIC_MODEL")[0] or self.get("model")[0] or ""
         return model if model and re.search(r"claude-(?:3|[a-z]+-4)", model) else None
+
+    @property
+    def window(self) -> int:
+        """The model's context window, in the characters that the agent reckons it holds."""
+        model = self.older_model
+        return 3_000_000 if not model else 4_000_000 if model.endswith("[1m]") else 800_000
 
     @property
     def mode_switch(self) -> SwitchedOff:

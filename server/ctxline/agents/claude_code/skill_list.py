@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ctxline.agents.claude_code.cuts import meter_for
 from ctxline.agents.claude_code.descriptions import field_text, shortened, skill_description
+from ctxline.agents.claude_code.scopes import scope_of
 from ctxline.agents.claude_code.settings import Settings
 from ctxline.model.causes import OverLimit
 from ctxline.model.context import Layer
@@ -39,13 +40,11 @@ def limits(settings: Settings) -> tuple[Limit, Limit]:
     fixed, _ = settings.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET")
     if fixed.isdecimal() and len(fixed) < 12 and int(fixed):
         return each, Limit(int(fixed), UTF16_UNITS, name)
-    window = 3_000_000
-    if model := settings.older_model:
-        window = 4_000_000 if model.endswith("[1m]") else 800_000
     key = "skillListingBudgetFraction"
     fraction, set_by = _number(settings, key, 0.01)
     raise_at = (set_by or Setting(settings.project_path, (key,)),)
-    return each, Limit(int(window * min(fraction, 1)), UTF16_UNITS, name, set_by, raise_at)
+    budget = int(settings.window * min(fraction, 1))
+    return each, Limit(budget, UTF16_UNITS, name, set_by, raise_at)
 
 
 @lru_cache(maxsize=16)  # Most launches in a workspace list the same skills.
@@ -77,6 +76,8 @@ def fitted(
 def layer_for(row: Row, name: str | None, line: Passage) -> Layer:
     """Its size is that of its line, since the body is no part of the context."""
     body = Passage.own(f"- {name}: " if line.text else f"- {name}") + line if name else line
+    if name and line.text and row.trigger and not scope_of(row.source):
+        body += Passage.own(" [notice: for this folder]")
     cost = utf16_length(body.text)
     lost = sum(utf16_length(each.text) for each in line.segments if each.cause)
     return Layer(row.label, row.source.path, body, cost + lost, cost, row.trigger)

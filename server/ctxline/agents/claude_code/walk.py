@@ -91,7 +91,7 @@ class Walk:
         is_absent = kind is MISSING and not is_link
         if is_absent or not (kind is FILE or is_obstructed(self._files, path)):
             return []
-        entries = list(self._follow(path, Entry(self._files.source(path), is_user), 0))
+        entries = list(self._follow(Entry(self._files.source(path), is_user), 0))
         if entries and entries[0].has_text:
             self._shared.faults += scopes.unscopable(entries[0].source)
         return entries
@@ -128,18 +128,18 @@ class Walk:
             entry = entry._replace(refusal=Unreadable(Obstacle.LINK_TO_OUTSIDE))
         elif not has_accepted_extension(source.real):
             entry = entry._replace(refusal=Unreadable(Obstacle.REFUSED_LINK))
-        for each in self._follow(path, entry, 0):
+        for each in self._follow(entry, 0):
             if each.source is source and each.has_text:
                 self._shared.faults += scopes.rule_faults(self._files, source, base)
             yield each
 
-    def _follow(self, path: str, entry: Entry, hops: int) -> Iterator[Entry]:
+    def _follow(self, entry: Entry, hops: int) -> Iterator[Entry]:
         """Depth first, each import after the whole of its importer. [import-depth-four]"""
         source = entry.source
         if source.real in self._seen:
             return
         refusal = (
-            self._shared.filters.refusal(path, source.real, is_user=entry.is_user)
+            self._shared.filters.refusal(source, is_user=entry.is_user, is_rule=entry.is_rule)
             or entry.refusal
             or obstacle_in(source)
         )
@@ -150,7 +150,7 @@ class Walk:
         yield entry
         for target in targets(self._files, source):
             if imported := self._admit(target, entry, hops + 1):
-                yield from self._follow(imported.source.path, imported, hops + 1)
+                yield from self._follow(imported, hops + 1)
 
     def _admit(self, target: Target, importer: Entry, hops: int) -> Entry | None:
         """The entry for an import that the agent follows. Any other is noted as broken."""
