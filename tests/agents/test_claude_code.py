@@ -61,6 +61,7 @@ def test_the_fifth_hop_is_a_warning_unless_the_file_arrives_another_way():
         {"CLAUDE.md": "@a.md, as said (@a.md)", "a.md": RULE},
         {"CLAUDE.md": "Ask (@alice) about @docs and @docs/", "docs/a.md": RULE},
         {"CLAUDE.md": "---\ntitle: a: b\nowner: 'me\n---\n" + RULE},
+        {SCOPED: "See @.claude/rules/b.md", ".claude/rules/b.md": RULE},
         {"CLAUDE.md": "<!-- soon -->\n", "AGENTS.md": RULE},
         {"CLAUDE.md": RULE, "AGENTS.md": "@CLAUDE.md\n"},
         {"CLAUDE.md": RULE, "pkg/CLAUDE.md": "@AGENTS.md\n", "pkg/AGENTS.md": OTHER},
@@ -89,6 +90,10 @@ def test_agents_md_that_only_a_subfolder_start_misses_is_a_note_and_not_hidden()
     [
         ({"CLAUDE.md": RULE, "pkg/AGENTS.md": OTHER}, ("shadowed-file", "pkg/AGENTS.md", 1)),
         ({SKILL: RULE, f"home/{SKILL}": OTHER}, ("shadowed-file", SKILL, 1)),
+        (
+            {".claude/CLAUDE.md": "@AGENTS.md", "AGENTS.md": RULE},
+            ("broken-import", ".claude/CLAUDE.md", 1),
+        ),
         ({"claude.md": RULE}, ("unread-file", "claude.md", 1)),
         ({"agents.md": RULE}, ("unread-file", "agents.md", 1)),
         ({"pkg/CLAUDE.MD": RULE}, ("unread-file", "pkg/CLAUDE.MD", 1)),

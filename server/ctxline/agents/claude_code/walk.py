@@ -10,6 +10,7 @@ from ctxline.agents.claude_code import scopes, text
 from ctxline.agents.claude_code.filters import Filters
 from ctxline.agents.claude_code.folders import files_below
 from ctxline.agents.claude_code.imports import Target, has_accepted_extension, targets
+from ctxline.agents.claude_code.mentions import Mention
 from ctxline.agents.claude_code.settings import Settings
 from ctxline.agents.imports import Allowance
 from ctxline.agents.layers import is_obstructed
@@ -55,8 +56,8 @@ class Shared:
         self.allowance = Allowance()
         self.imports: dict[Span, Import] = {}
         self.faults: list[Problem] = []
-        self.broken: dict[tuple[Source, int], tuple[Span, BrokenImport]] = {}
-        """By the place of the `@`."""
+        self.broken: dict[tuple[Source, int], tuple[Problem, str | None]] = {}
+        """By the place of the `@`, with the real path of the file that is meant."""
         self.wanted: set[str] = set()
         """The real paths that some import aims at, whether or not it loads."""
 
@@ -71,11 +72,16 @@ class Shared:
 
     def problems(self, arriving: set[str]) -> list[Problem]:
         """An import is no loss if its target, by real path, arrives some other way."""
-        return self.faults + [
-            Problem(span.source.path, cause, (span,))
-            for span, cause in self.broken.values()
-            if not (cause.target and self.files.real(cause.target) in arriving)
-        ]
+        return self.faults + [each for each, meant in self.broken.values() if meant not in arriving]
+
+    def note_broken(self, mention: Mention, cause: BrokenImport) -> None:
+        span = mention.span
+        # A path that names nothing was often written from the root instead.
+        path = cause.target or os.path.normpath(os.path.join(self.root, mention.path))
+        meant = self.files.real(path) if self.files.is_file(path) else None
+        self.wanted.update([meant] if meant else ())
+        problem = Problem(span.source.path, cause, (span,))
+        self.broken.setdefault((span.source, span.start), (problem, meant))
 
 
 class Walk:
@@ -155,7 +161,6 @@ class Walk:
     def _admit(self, target: Target, importer: Entry, hops: int) -> Entry | None:
         """The entry for an import that the agent follows. Any other is noted as broken."""
         shared, (mention, path, failure) = self._shared, target
-        place = (mention.span.source, mention.span.start)
         if path:
             real = self._files.real(path)
             is_outside = not (importer.is_user or is_within(real, shared.settings.cwd))
@@ -167,7 +172,7 @@ class Walk:
                 needs_approval = is_outside or importer.needs_approval
                 return Entry(self._files.source(path), importer.is_user, None, needs_approval)
         if failure and not mention.may_be_code:
-            shared.broken.setdefault(place, (mention.span, BrokenImport(failure, path)))
+            shared.note_broken(mention, BrokenImport(failure, path))
         return None
 
     def _failure(self, path: str, real: str, is_outside: bool, hops: int) -> ImportFailure | None:
