@@ -34,7 +34,7 @@ class Folded:
         return self._written_at(start), self._written_at(end - 1) + 1
 
     def _normalised(self, written: str) -> str:
-        pieces = []
+        pieces: list[str] = []
         done = growth = 0
         for match in re.finditer(_RUN, written):
             # A mark may combine with the ASCII letter before it.
