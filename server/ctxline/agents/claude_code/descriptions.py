@@ -40,6 +40,8 @@ def field_text(source: Source, key: str) -> str:
 def shortened(line: Passage, units: int, cause: Cause) -> Passage:
     """Keeps `units` - 1 and an ellipsis. [skills-description-cut-at-1536]"""
     left = utf16_head(line.text, units - 1)
+    # Half of a surrogate pair arrives as U+FFFD.
+    ending = "…" if utf16_length(line.text[:left]) == units - 1 else "\ufffd…"
     segments: list[Segment] = []
     for segment in line.segments:
         if segment.fate is not KEPT or len(segment.text) <= left:
@@ -48,7 +50,7 @@ def shortened(line: Passage, units: int, cause: Cause) -> Passage:
             kept, lost = _split(segment, left)
             segments += [kept, lost._replace(fate=CUT, cause=cause)]
         left = max(left - len(segment.text), 0) if segment.fate is KEPT else left
-    return Passage(segments) + Passage.own("…")
+    return Passage(segments) + Passage.own(ending)
 
 
 def _split(segment: Segment, offset: int) -> tuple[Segment, Segment]:

@@ -19,7 +19,8 @@ class Filters:
         self._denials: dict[tuple[str, str], tuple[str, ...]] = {}
         top = upwards(settings.cwd)[-1]
         for entries, config in settings.each("permissions", "deny"):
-            project = settings.config if config == settings.user_path else settings.cwd
+            is_users = config == settings.user_path != settings.project_path
+            project = settings.config if is_users else settings.cwd
             anchors = {"//": top, "~/": home, "/": project}
             for entry in entries:
                 if isinstance(entry, str) and entry.startswith("Read(") and entry.endswith(")"):

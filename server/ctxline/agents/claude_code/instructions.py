@@ -18,6 +18,9 @@ from ctxline.model.source import Obstacle
 
 _LOCAL = "CLAUDE.local.md"
 
+_Due = tuple[Entry, str]
+"""An entry that a read loads, with its trigger."""
+
 
 class _Placed(NamedTuple):
     """An entry among those found at the start."""
@@ -73,20 +76,29 @@ class Instructions:
         """Adds what loads when the agent reads `path`. [nested-on-demand-order]"""
         settings, walk = self._settings, Walk(self._shared, at_start=False)
         below = downwards(settings.cwd, os.path.dirname(path))[1:]
+        due: list[_Due] = []
         if self._has_rules:
-            self._scoped(
-                walk.rules(settings.config, settings.cwd, is_user=True), path, settings.cwd
-            )
-        hiders = {folder: self._read_folder(walk, folder, path) for folder in below}
+            rules = walk.rules(settings.config, settings.cwd, is_user=True)
+            due += self._scoped(rules, path, settings.cwd)
+        # AGENTS.md gives way to CLAUDE files, not to rules. [agents-md-nested-copy-of-a-rule]
+        known = set(self._sent)
+        hiders = {folder: list(self._hiders) for folder in below}
+        for folder in below:
+            named = self._named_below(walk, folder, hiders[folder])
+            known.update(entry.name for entry in named if not entry.refusal)
+            due += self._due(named, folder) + self._rules_below(walk, folder, path)
         for folder in self._above if self._has_rules else ():
             if self._has_config(folder) and not settings.is_main_checkout(folder):
-                self._scoped(walk.rules(child(folder, ".claude"), folder), path, folder)
+                due += self._scoped(walk.rules(child(folder, ".claude"), folder), path, folder)
         walk = Walk(self._shared, at_start=False)
+        agents: list[_Due] = []
         for folder in below:
-            entries = self._agents_files(walk, folder, self._hiders + hiders[folder])
-            self._load(
-                self._without_copies(entries), self._transcript.trigger(folder), cuts.cut_agents_md
-            )
+            found = self._agents_files(walk, folder, hiders[folder])
+            agents += self._due(self._without_copies(found), folder)
+        steps = [(due, self._sent, self._cut), (agents, known, cuts.cut_agents_md)]
+        # [older-model-nested-agents-md-first]
+        for step in reversed(steps) if settings.older_model else steps:
+            self._load(*step)
 
     def _add_agents_files(self, user: list[_Placed], project: list[_Placed]) -> None:
         """Each goes before the first file of a deeper folder. [agents-md-before-linked-rule]"""
@@ -120,21 +132,20 @@ class Instructions:
         local = self._named(walk, child(folder, _LOCAL), self._hiders)
         return placed + self._place(local, (), folder)
 
-    def _read_folder(self, walk: Walk, folder: str, path: str) -> list[str]:
-        """Loads a folder below the start. Returns its CLAUDE files."""
-        config, trigger = child(folder, ".claude"), self._transcript.trigger(folder)
-        hiders: list[str] = []
-        for name in (*self._paths_of(folder, "CLAUDE.md"), child(folder, _LOCAL)):
-            entries = self._named(walk, name, hiders)
-            self._note_texts(entries)
-            self._load(entries, trigger, self._cut)
-        if not self._files.is_folder(config):
-            return hiders
-        rules = list(walk.rules(config, folder))
-        unscoped = (each for each in rules if each.refusal or not scope_of(each.source))
-        self._load(unscoped, trigger, self._cut)
-        self._scoped(rules, path, folder)
-        return hiders
+    def _named_below(self, walk: Walk, folder: str, hiders: list[str]) -> list[Entry]:
+        paths = (*self._paths_of(folder, "CLAUDE.md"), child(folder, _LOCAL))
+        entries = [entry for path in paths for entry in self._named(walk, path, hiders)]
+        self._note_texts(entries)
+        return entries
+
+    def _rules_below(self, walk: Walk, folder: str, path: str) -> list[_Due]:
+        config = child(folder, ".claude")
+        rules = list(walk.rules(config, folder)) if self._files.is_folder(config) else []
+        unscoped = (each for each in rules if not (each.has_text and scope_of(each.source)))
+        return self._due(unscoped, folder) + self._scoped(rules, path, folder)
+
+    def _due(self, entries: Iterable[Entry], folder: str) -> list[_Due]:
+        return [(entry, self._transcript.trigger(folder)) for entry in entries]
 
     def _named(self, walk: Walk, path: str, hiders: list[str]) -> list[Entry]:
         entries = walk.named(path)
@@ -157,19 +168,20 @@ class Instructions:
         placed = [_Placed(entry, False, folder) for entry in named]
         for entry in rules:
             self._has_rules = True
-            if entry.is_rule:
-                owner, dot, _ = entry.name.rpartition(f"{os.sep}.claude{os.sep}")
-                folder = owner if dot else os.path.dirname(entry.name)
-            placed.append(_Placed(entry, entry.has_text and bool(scope_of(entry.source)), folder))
+            waits = entry.has_text and bool(scope_of(entry.source))
+            placed.append(_Placed(entry, waits, _owner(entry.name) if entry.is_rule else ""))
         return placed
 
-    def _scoped(self, rules: Iterable[Entry], path: str, base: str) -> None:
+    def _scoped(self, rules: Iterable[Entry], path: str, base: str) -> list[_Due]:
+        """Those that match `path`. The others go on waiting."""
+        due = []
         for entry in rules:
             if entry.has_text and (scope := scope_of(entry.source)):
                 if matches(scope, path, base):
-                    self._load([entry], trigger_for(entry.source), self._cut)
+                    due.append((entry, trigger_for(entry.source)))
                 else:
                     self._defer(entry)
+        return due
 
     def _agents_files(self, walk: Walk, folder: str, hiders: list[str]) -> list[Entry]:
         """[agents-md-hidden-by-any-claude-file, agents-md-nested-on-demand]"""
@@ -202,16 +214,16 @@ class Instructions:
         sent = (each for each in entries if not (each.is_user or each.refusal))
         self._project_texts.update(text.trimmed(entry.source).text for entry in sent)
 
-    def _load(self, entries: Iterable[Entry], trigger: str, cut: cuts.Cut) -> None:
+    def _load(self, due: list[_Due], known: set[str], cut: cuts.Cut) -> None:
         transcript = self._transcript
-        for entry in entries:
+        for entry, trigger in due:
             source = entry.source
             if cause := self._switch or entry.refusal:
                 transcript.refuse(source, cause)
             elif not entry.has_text:
                 transcript.skip(source)
-            elif entry.name not in self._sent:
-                self._sent.add(entry.name)
+            elif entry.name not in known:
+                known.add(entry.name)
                 body, meter = source.memo(cut)
                 transcript.meters.append(meter)
                 transcript.send(source, body, trigger)
@@ -224,3 +236,8 @@ class Instructions:
             body, meter = source.memo(self._cut)
             transcript.meters.append(meter)
             transcript.defer(source, body, trigger_for(source))
+
+
+def _owner(rule: str) -> str:
+    folder, config, _ = rule.rpartition(f"{os.sep}.claude{os.sep}")
+    return folder if config else os.path.dirname(rule)

@@ -13,11 +13,12 @@ from ctxline.agents.claude_code.scopes import scope_of, trigger_for
 from ctxline.agents.claude_code.settings import Settings
 from ctxline.agents.claude_code.skill_list import Row
 from ctxline.agents.claude_code.transcript import Transcript
-from ctxline.files.paths import child, downwards
+from ctxline.files.paths import child, downwards, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.causes import Hidden, Misnamed, Unreadable
 from ctxline.model.passage import Passage
 from ctxline.model.source import Source
+from ctxline.model.units import utf16_length
 from ctxline.model.whitespace import JAVASCRIPT
 
 
@@ -28,6 +29,7 @@ class Listings:
         self._transcript = transcript
         self._configs = catalogue.config_folders(files, settings)
         self._scoped: list[Item] = []
+        self._listed: set[str] = set()
         self._reals: set[str] = set()
 
     def start(self) -> None:
@@ -45,6 +47,7 @@ class Listings:
         scoped = [item for item in skills if scope_of(item.source)]
         unscoped = [item for item in skills if not scope_of(item.source)]
         winners, waiting = self._winners(unscoped + commands + scoped), set(scoped)
+        self._listed = {item.name for item in winners}
         self._scoped = [item for item in winners if item in waiting]
         self._list(
             (self._row(each) for each in winners if each not in waiting), skill_list.BUILT_IN
@@ -56,12 +59,7 @@ class Listings:
         for folder in downwards(self._settings.cwd, os.path.dirname(path))[1:] if path else ():
             config = child(folder, ".claude")
             skills = self._skills_in(child(config, "skills")) if self._files.exists(config) else []
-            rows += [
-                self._scoped_row(item, path)
-                if scope_of(item.source)
-                else self._row(item)._replace(trigger=self._transcript.trigger(folder))
-                for item in self._winners(skills)
-            ]
+            rows += [self._nested_row(item, folder, path) for item in self._winners(skills)]
         rows.sort(key=lambda row: (collated(row.name), collated(row.source.path)))
         self._list(rows, 0)
 
@@ -117,6 +115,13 @@ class Listings:
     def _scoped_row(self, item: Item, path: str | None) -> Row:
         is_due = path and matches(scope_of(item.source), path, self._settings.cwd)
         return self._row(item)._replace(trigger=trigger_for(item.source), is_waiting=not is_due)
+
+    def _nested_row(self, item: Item, folder: str, path: str | None) -> Row:
+        """The remark names the folder twice, and a skill that this one stands in for."""
+        note = 2 * utf16_length(relative(folder, self._settings.cwd))
+        note += 99 + utf16_length(item.name) if item.name in self._listed else 63
+        row = self._row(item)._replace(trigger=self._transcript.trigger(folder))
+        return (self._scoped_row(item, path) if scope_of(item.source) else row)._replace(note=note)
 
     def _list(self, rows: Iterable[Row], used: int) -> None:
         if rows := tuple(rows):

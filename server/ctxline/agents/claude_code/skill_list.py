@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ctxline.agents.claude_code.cuts import meter_for
 from ctxline.agents.claude_code.descriptions import field_text, shortened, skill_description
-from ctxline.agents.claude_code.scopes import scope_of
 from ctxline.agents.claude_code.settings import Settings
 from ctxline.model.causes import OverLimit
 from ctxline.model.context import Layer
@@ -28,6 +27,8 @@ class Row(NamedTuple):
     label: str
     trigger: str | None = None
     is_waiting: bool = False
+    note: int = 0
+    """The length of the remark that the agent adds to a nested skill's description."""
 
 
 def limits(settings: Settings) -> tuple[Limit, Limit]:
@@ -53,7 +54,7 @@ def fitted(
 ) -> tuple[list[Layer], list[Meter]]:
     """Every name is listed, then each description that still fits. [skills-listing-budget]"""
     meters: list[Meter] = []
-    lines = {row: _description(row.source, each, meters) for row in rows}
+    lines = {row: _description(row, each, meters) for row in rows}
     listed = {
         row: _shown_name(row) for row in rows if not (row.is_waiting or is_manual(row.source))
     }
@@ -76,15 +77,17 @@ def fitted(
 def layer_for(row: Row, name: str | None, line: Passage) -> Layer:
     """Its size is that of its line, since the body is no part of the context."""
     body = Passage.own(f"- {name}: " if line.text else f"- {name}") + line if name else line
-    if name and line.text and row.trigger and not scope_of(row.source):
-        body += Passage.own(" [notice: for this folder]")
     cost = utf16_length(body.text)
     lost = sum(utf16_length(each.text) for each in line.segments if each.cause)
     return Layer(row.label, row.source.path, body, cost + lost, cost, row.trigger)
 
 
-def _description(source: Source, limit: Limit, meters: list[Meter]) -> Passage:
+def _description(row: Row, limit: Limit, meters: list[Meter]) -> Passage:
+    source = row.source
     line = source.memo(skill_description)
+    if row.note:
+        note = Passage.own(" [notice: for its folder only".ljust(row.note - 1, ".") + "]")
+        line = Passage(line.segments[:1]) + note + Passage(line.segments[1:])
     meter = meter_for(limit, source.path, utf16_length(line.text))
     if is_manual(source):
         return line

@@ -163,7 +163,9 @@ class Walk:
         shared, (mention, path, failure) = self._shared, target
         if path:
             real = self._files.real(path)
-            is_outside = not (importer.is_user or is_within(real, shared.settings.cwd))
+            # Both ends of a link count. [import-link-outside-cwd]
+            cwd = shared.settings.cwd
+            is_outside = not (importer.is_user or (is_within(path, cwd) and is_within(real, cwd)))
             failure = failure or self._failure(path, real, is_outside, hops)
             if not (mention.may_be_code and failure):
                 shared.imports[mention.span] = Import(mention.span, path)
@@ -180,7 +182,7 @@ class Walk:
         if hops > _MAX_HOPS:
             return ImportFailure.TOO_DEEP
         if is_outside and not self._is_approved:
-            if not is_within(real, shared.root):
+            if not (is_within(path, shared.root) and is_within(real, shared.root)):
                 return ImportFailure.OUTSIDE_PROJECT
             shared.want(path, _MAX_HOPS - hops)
             return ImportFailure.OUTSIDE_START_FOLDER
