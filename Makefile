@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
-.PHONY: demo test lint python-test format lock dev runtime
+.PHONY: demo test lint python-test benchmark soak format lock dev runtime
 
 demo: runtime
 	$(BIN)/python -m tests.demo
@@ -22,6 +22,13 @@ SARIF_SCHEMA := .tools/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json
 
 python-test: dev $(SARIF_SCHEMA)
 	$(BIN)/python -m pytest --ignore tests/editors --numprocesses 2
+
+# Neither of these is part of `make test`.
+benchmark: dev
+	$(BIN)/python -m tests.benchmarks $(or $(CORPUS),$(error Give a folder of repositories: make benchmark CORPUS=DIR))
+
+soak: dev
+	$(BIN)/python -m tests.lsp.soak
 
 format: dev
 	$(BIN)/ruff check --fix-only .

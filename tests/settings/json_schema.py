@@ -1,0 +1,34 @@
+"""Writes docs/ctxline.schema.json: python -m tests.settings.json_schema"""
+
+import json
+
+from pydantic.json_schema import GenerateJsonSchema
+
+from ctxline.agents.registry import PROFILES
+from ctxline.settings.schema import SettingsFile
+from tests.support.trees import PROJECT
+
+PATH = PROJECT / "docs/ctxline.schema.json"
+
+
+class _ForToml(GenerateJsonSchema):
+    """TOML has no null: a key is there or it is not."""
+
+    def nullable_schema(self, schema):
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema):
+        return self.generate_inner(schema["schema"])
+
+    def field_title_should_be_set(self, schema):
+        return False
+
+
+def generate():
+    schema = SettingsFile.model_json_schema(schema_generator=_ForToml)
+    schema["properties"]["agents"]["items"]["enum"] = list(PROFILES)
+    return {"$schema": _ForToml.schema_dialect, **schema, "title": "ctxline.toml"}
+
+
+if __name__ == "__main__":
+    PATH.write_text(json.dumps(generate(), indent=2) + "\n")

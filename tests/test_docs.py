@@ -1,0 +1,92 @@
+"""The examples in the docs run, page by page, in a scratch copy of docs/example."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from ctxline.model.codes import Code
+from tests.support.client import CTXLINE
+from tests.support.trees import PROJECT, commit, environment, findings, write
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
+PAGES = [page for page in PAGES if "example" not in page.relative_to(PROJECT).parts]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [(language, body) for language, body in found if language in languages]
+
+
+def pages_with(*languages):
+    pages = [page for page in PAGES if blocks(page, *languages)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with("python", "console")
+def test_examples(page, example, monkeypatch):
+    commit(example)
+    env = environment(example)
+    env["PATH"] = os.pathsep.join([os.path.dirname(CTXLINE), env["PATH"]])
+    monkeypatch.chdir(example)
+    monkeypatch.setenv("HOME", env["HOME"])
+    names = {"__name__": __name__}
+    for language, body in blocks(page, "python", "console"):
+        if language == "python":
+            exec(compile(body, page.name, "exec"), names)
+            continue
+        for step in re.split(r"(?m)^\$ ", body)[1:]:
+            command, _, expected = step.partition("\n")
+            output = subprocess.run(
+                command, shell=True, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            ).stdout.decode()
+            assert re.fullmatch(as_pattern(expected), output.rstrip("\n") + "\n" * bool(output)), (
+                output
+            )
+
+
+def as_pattern(expected):
+    """A line of `...` stands for any lines. Four spaces in front continue the line above."""
+    lines = re.sub(r"\n {4}(?=\S)(?!\d+ \|)", " ", expected).splitlines()
+    return "".join("(?s:.*)" if line == "..." else re.escape(line) + "\n" for line in lines)
+
+
+@pages_with("toml")
+def test_settings_examples_are_valid(page, root):
+    for _, body in blocks(page, "toml"):
+        if "language-server" not in tomllib.loads(body):
+            write(root, {"ctxline.toml": body})
+            assert findings(root) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    for path, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((?!http)(.*?)\)", text)
+    ):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"(?m)^#+ (.*)", target.read_text())
+            assert anchor in [
+                re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in titles
+            ]
+
+
+def test_every_code_is_documented():
+    assert re.findall(
+        r"(?m)^\| `([a-z-]+)` \| (?:warn|info|err)", (PROJECT / "docs/findings.md").read_text()
+    ) == list(Code)
+
+
+def test_the_demo():
+    command = [sys.executable, "-m", "tests.demo"]
+    output = subprocess.run(command, cwd=PROJECT, capture_output=True, check=True).stdout.decode()
+    before, after = output.split("After:")
+    assert "Making a claim" in before
+    assert "Winter storage" not in before
+    assert "context/batteries.md:1: warning[dropped-part]" in after

@@ -1,0 +1,66 @@
+"""ctxline as users get it: from a wheel, from a git URL, and as a pre-commit hook."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.client import Client
+from tests.support.trees import PROJECT, commit, environment, git, rules, write
+
+
+@pytest.fixture(scope="module")
+def origin(tmp_path_factory):
+    """The working tree's package as a repository of its own."""
+    folder = tmp_path_factory.mktemp("origin") / "ctxline"
+    shutil.copytree(PROJECT / "server", folder / "server", ignore=lambda *_: ["__pycache__"])
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+        shutil.copy(PROJECT / name, folder)
+    commit(folder)
+    return folder
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_check_and_serve_work_outside_the_checkout(origin, example, tmp_path, source):
+    package = f"git+{origin.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=origin)
+        (package,) = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
+    run(*pip, "install", "--no-compile", "-c", PROJECT / "requirements/runtime.txt", package)
+
+    command, env = str(tmp_path / "venv/bin/ctxline"), environment(example)
+    done = subprocess.run([command, "check"], cwd=example, env=env, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stdout.startswith("context/warranty.md:1: warning[dropped-part]")
+    with Client([command, "serve"], env=env) as client:
+        client.initialize(example)
+        client.wait_until(lambda: client.codes(example / "context/warranty.md"))
+        assert "Making a claim" in client.hover(example / "AGENTS.md")
+
+
+def test_the_hook_under_the_real_pre_commit(origin, root, tmp_path):
+    revision = git(origin, "rev-parse", "HEAD").stdout.decode().strip()
+    config = f"repos:\n- repo: {origin.as_uri()}\n  rev: {revision}\n  hooks:\n  - id: ctxline\n"
+    config += "    args: [--since, HEAD, --no-user-files]\n"
+    commit(write(root, {".pre-commit-config.yaml": config, "AGENTS.md": rules(700)}))
+
+    def hook(text):
+        git(write(root, {"AGENTS.md": text}), "add", "--all")
+        env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
+        command = [sys.executable, "-m", "pre_commit", "run"]
+        return subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
+
+    passed = hook(rules(699))
+    assert (passed.returncode, passed.stdout.rstrip()[-6:]) == (0, "Passed"), passed.stdout
+    failed = hook(rules(2, "new") + rules(700))
+    assert failed.returncode == 1
+    assert "the 2 lines added to AGENTS.md push lines 656-657 of AGENTS.md out" in failed.stdout
