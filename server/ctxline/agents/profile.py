@@ -57,7 +57,7 @@ class Scene(NamedTuple):
         """Each file or folder with one of these names, shallowest first."""
         wanted = {name.lower(): name for name in names}
         for folder, present in self.found.items():
-            for name in sorted(present):
+            for name in sorted(present, key=lambda each: (each[0] == ".", each)):
                 proper = wanted.get(name.lower())
                 if proper is None or self.is_excluded(child(folder, name)):
                     continue
