@@ -166,10 +166,14 @@ class Instructions:
     def _place(self, named: list[Entry], rules: Iterable[Entry], folder: str) -> list[_Placed]:
         """A rule and each of its imports is scoped alone. [rules-imports-are-scoped-separately]"""
         placed = [_Placed(entry, False, folder) for entry in named]
+        owners: dict[Source | None, str] = {}
         for entry in rules:
             self._has_rules = True
             waits = entry.has_text and bool(scope_of(entry.source))
-            placed.append(_Placed(entry, waits, _owner(entry.name) if entry.is_rule else ""))
+            # The chain ends at a file that waits. [agents-md-and-imports-of-scoped-rules]
+            owner = owners.get(entry.importer) or _owner(entry.name)
+            owners[entry.source] = _owner(entry.name) if waits else owner
+            placed.append(_Placed(entry, waits, owner))
         return placed
 
     def _scoped(self, rules: Iterable[Entry], path: str, base: str) -> list[_Due]:

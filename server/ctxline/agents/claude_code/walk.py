@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     refusal: Cause | None = None
     needs_approval: bool = False
     is_rule: bool = False
+    importer: Source | None = None
 
     @property
     def name(self) -> str:
@@ -172,7 +173,10 @@ class Walk:
                 shared.wanted.add(real)
             if not failure:
                 needs_approval = is_outside or importer.needs_approval
-                return Entry(self._files.source(path), importer.is_user, None, needs_approval)
+                source = self._files.source(path)
+                return Entry(
+                    source, importer.is_user, None, needs_approval, importer=importer.source
+                )
         if failure and not mention.may_be_code:
             shared.note_broken(mention, BrokenImport(failure, path))
         return None

@@ -169,8 +169,8 @@ def _repaired(text: str) -> str:
 
 def _repaired_line(line: str) -> str:
     field = re.fullmatch(r"([A-Za-z_-]+):\s++([^\r\u2028\u2029]+)\r?", line)
-    # With CRLF, a line that has a comment is left as it is. [rules-paths-repair-with-crlf]
-    if field is None or (line.endswith("\r") and " #" in line):
+    # With CRLF, a comment or a list with more after it is left. [rules-paths-repair-with-crlf]
+    if field is None or (line.endswith("\r") and _has_more_after(field[2])):
         rest = line.lstrip("\t")
         return "  " * (len(line) - len(rest)) + rest
     key, value = field.groups()
@@ -179,6 +179,10 @@ def _repaired_line(line: str) -> str:
         return line
     escaped = value.replace("\\", "\\\\").replace('"', '\\"')
     return f'{key}: "{escaped}"'
+
+
+def _has_more_after(value: str) -> bool:
+    return " #" in value or (value[0] == "[" and value[-1] != "]")
 
 
 def _is_list(value: str) -> bool:
