@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shlex
 import sys
 import time
 
@@ -37,6 +38,8 @@ def isolated_environment(home):
     """Nothing of the developer's: no agent's user files, and no editor's."""
     home.mkdir(parents=True, exist_ok=True)
     path = os.pathsep.join([os.path.dirname(sys.executable), os.defpath])
+    # VS Code takes its path from a login shell.
+    (home / ".profile").write_text(f"export PATH={shlex.quote(path)}\n")
     return {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8"}
 
 

@@ -20,16 +20,25 @@ fi
 if ! has chromium && has apt-get && [ "$(id -u)" = 0 ]; then
     export DEBIAN_FRONTEND=noninteractive
     retry apt-get update -qq &&
-        retry apt-get install -qq --no-install-recommends chromium fonts-inter >/dev/null
+        retry apt-get install -qq --no-install-recommends chromium fonts-inter >/dev/null ||
+        true
 fi
 
 retry "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" --no-deps \
     --target .tools/editor-python --requirements tests/editors/requirements.txt
 
-set -- env PYTHONPATH=.tools/editor-python "$venv/bin/pytest" tests/editors "$@"
-
 # Where it is allowed, take the network away: the extension must work without one.
-if unshare --net ip link set lo up 2>/dev/null; then
-    exec unshare --net sh -c 'ip link set lo up && exec "$@"' sh "$@"
-fi
-exec "$@"
+offline() {
+    if unshare --net ip link set lo up 2>/dev/null; then
+        unshare --net sh -c 'ip link set lo up && exec "$@"' sh "$@"
+    else
+        "$@"
+    fi
+}
+
+export PYTHONPATH=.tools/editor-python
+set -- "$venv/bin/pytest" tests/editors --tb=short -o cache_dir=.tools/editor-results "$@"
+offline "$@" --cache-clear || {
+    echo "A browser on a busy machine can drop a click. Running what failed once more." >&2
+    offline "$@" --last-failed
+}

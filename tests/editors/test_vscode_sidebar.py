@@ -84,6 +84,7 @@ def test_a_budget_is_tried_then_saved_and_documents_follow(open_vscode, example)
         lambda: settings.read_text() == re.sub(r"(?m)^budget.*", "budget = 5000", before, count=1)
     )
     expect(window.status_bar).to_contain_text("tokens left")
+    expect(window.page.locator(".line-delete")).to_have_count(0)
 
 
 def test_a_role_a_goal_and_a_quick_fix(open_vscode, example):
@@ -133,8 +134,10 @@ def test_the_launch_follows_the_active_file_and_a_button_fixes_it(open_vscode, r
     expect(window.editor.locator(".detected-link")).to_have_text("@notes.md")
 
     window.sidebar.get_by_role("button", name="Pin this").click()
+    expect(window.sidebar.get_by_role("button", name="Unpin")).to_be_visible()
     window.open("api/AGENTS.md")
-    expect(window.status_bar).to_contain_text("codex:")
+    expect(window.editor).to_contain_text(re.compile(r"Codex\scuts\shere"))
+    expect(window.status_bar).to_contain_text("codex in api/: 25 bytes over")
     expect(agent).to_have_value("claude-code")
     window.sidebar.get_by_role("button", name="Unpin").click()
     expect(agent).to_have_value("codex")
@@ -169,11 +172,15 @@ def test_markup_stays_text_and_a_huge_context_stays_small(open_vscode, root):
 
 
 def test_the_picture_for_the_readme(open_vscode, example):
-    window = open_vscode(example.rename(example.with_name("support-desk")), scale=2)
+    settings = {"editor.fontSize": 12.5, "editor.hover.above": False, "breadcrumbs.enabled": False}
+    folder = example.rename(example.with_name("support-desk"))
+    window = open_vscode(folder, settings=settings, scale=1.5)
     window.open("context/warranty.md")
     window.show_sidebar()
     expect(window.row("warranty")).to_contain_text("dropped")
+    expect(window.sidebar.get_by_role("button", name="Raise the")).to_be_visible()
     expect(window.editor).to_contain_text(re.compile(r"\d+\stokens"))
-    window.hover(window.editor.locator(".view-line").nth(11), "Dropped sections")
+    last_line = window.editor.locator(".view-line").filter(has_text=re.compile(r"\w")).last
+    window.hover(last_line, "Dropped sections")
     path = os.environ.get("CTXLINE_SCREENSHOT") or TOOLS / "pictures/sidebar.png"
     window.page.screenshot(path=path, animations="disabled")

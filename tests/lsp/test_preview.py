@@ -38,7 +38,7 @@ def test_a_cut_is_shown_by_layer_and_by_section(serve, cut):
     preview = ask(serve(cut), "preview", uri=api.as_uri())
     used = 645 * 50 + api.stat().st_size
     assert (preview["agent"], preview["start"]) == ("codex", api.parent.as_uri())
-    assert [start["label"] for start in preview["starts"]] == ["repo (root)", "api", "api/v1"]
+    assert [start["label"] for start in preview["starts"]] == ["repo (root)", "api", "v1 (api)"]
     assert (preview["limit"]["used"], preview["limit"]["value"]) == (used, 32_768)
     layer = preview["layers"][1]
     assert (layer["sent"], layer["lost"]) == (518, used - 32_768)

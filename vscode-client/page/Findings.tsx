@@ -3,7 +3,7 @@ import type { Finding } from "../src/protocol";
 import type { Fix } from "../src/sidebar/messages";
 import { amount } from "../src/wording";
 import { send, useMessages } from "./host";
-import { Icon, Pane } from "./widgets";
+import { FileLabel, Icon, Pane } from "./widgets";
 
 const SHOWN_AT_FIRST = 2;
 /** Each fix is proven by a rebuild, so they are asked for only once typing has paused. */
@@ -38,19 +38,19 @@ function FindingItem({ id, finding }: { id: string; finding: Finding }) {
   useEffect(() => {
     const timer = setTimeout(() => send({ type: "listFixes", key: id, finding }), PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [finding]);
+  }, [finding.message]);
 
   const { severity, source } = finding;
   return (
     <li>
       <button
         class={`finding with-icon ${severity}`}
+        title={finding.message}
         onClick={() => send({ type: "reveal", source })}
       >
         <Icon name={severity === "information" ? "info" : severity} />
-        <span>
-          {source.path}
-          <span class="detail dim">line {source.startLine + 1}</span>
+        <span class="cells">
+          <FileLabel path={source.path} line={source.startLine + 1} />
           <span class="text dim">{finding.message}</span>
         </span>
       </button>

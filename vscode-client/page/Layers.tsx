@@ -4,7 +4,7 @@ import { amount, figure } from "../src/wording";
 import { FATE_WORDS, isLoss, layerColour } from "./fates";
 import { send, useRemembered } from "./host";
 import { type Row, Tree } from "./Tree";
-import { Icon, Pane } from "./widgets";
+import { FileLabel, Icon, Label, Pane } from "./widgets";
 
 /** The layers in the order sent. Those with a match for the goal open by themselves. */
 export function Layers({ preview }: { preview: Preview }) {
@@ -46,12 +46,8 @@ export function Unsent({ preview }: { preview: Preview }) {
 
 function layerRow(layer: Layer, key: string, mark: ComponentChildren, unit: string): Row {
   const path = layer.source?.path ?? layer.label;
-  const split = path.lastIndexOf("/");
-  // A layer that is named by its path reads like an open editor: the file, then its folder.
-  const [name, detail] =
-    path === layer.label
-      ? [path.slice(split + 1), path.slice(0, Math.max(split, 0))]
-      : [layer.label, path];
+  const label =
+    path === layer.label ? <FileLabel path={path} /> : <Label name={layer.label} detail={path} />;
   return {
     key,
     level: 1,
@@ -62,8 +58,7 @@ function layerRow(layer: Layer, key: string, mark: ComponentChildren, unit: stri
         {...layer}
         size={layer.fate === "kept" ? layer.sent : layer.size}
         mark={mark}
-        name={name}
-        detail={detail}
+        label={label}
       />
     ),
   };
@@ -75,7 +70,7 @@ function sectionRows(layer: Layer, parent: string, unit: string): Row[] {
     level: 2 + section.depth,
     tooltip: sectionTooltip(section, unit),
     activate: () => reveal(section.source),
-    content: <Cells {...section} name={section.title} />,
+    content: <Cells {...section} label={<Label name={section.title} />} />,
   }));
   if (!layer.hasMoreSections) return rows;
   const rest = {
@@ -95,8 +90,7 @@ function sectionTooltip({ title, source, size }: Section, unit: string): string 
 
 function Cells(props: {
   mark?: ComponentChildren;
-  name: string;
-  detail?: string;
+  label: ComponentChildren;
   size: number;
   fate: Fate;
   reason: string | null;
@@ -107,10 +101,7 @@ function Cells(props: {
       {props.mark && <span class="mark">{props.mark}</span>}
       <div class={`cells ${fate}`}>
         <div class="line">
-          <span class="label">
-            <span class="name">{props.name}</span>
-            {props.detail && <span class="detail dim">{props.detail}</span>}
-          </span>
+          {props.label}
           {fate !== "kept" && (
             <span class={isLoss(fate) ? "fate loss" : "fate dim"}>{FATE_WORDS[fate]}</span>
           )}

@@ -47,7 +47,7 @@ function Bar({ preview: { layers, limit, unit } }: { preview: Preview }) {
         {mark !== null && <span class="limit" style={{ left: share(mark) }} />}
       </div>
       <div class="legend dim">
-        <Key look={layerColour(0)} text={`${figure(sent)} sent`} />
+        {lost > 0 && <Key look={layerColour(0)} text={`${figure(sent)} sent`} />}
         {lost > 0 && <Key look="hatched" text={`${figure(lost)} lost`} />}
         {mark !== null && <Key look="tick" text="limit" />}
         {limit?.note && <span class="note">{limit.note}</span>}

@@ -21,7 +21,7 @@ export function WhatIf(props: { tuning: Tuning; needed: number; goal: string }) 
         <input
           id="goal"
           type="text"
-          placeholder="Type a task to see what it keeps"
+          placeholder="Describe a task"
           value={goal}
           onInput={(event) => changeGoal(event.currentTarget.value)}
         />
@@ -54,7 +54,7 @@ function Budget({ tuning, needed }: { tuning: Tuning; needed: number }) {
       </div>
       {budget !== savedBudget && (
         <div class="line under">
-          <span class="dim grow">Preview only</span>
+          <span class="dim grow">Not saved</span>
           <button class="button" onClick={() => send({ type: "saveBudget", budget })}>
             Save
           </button>

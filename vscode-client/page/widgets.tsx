@@ -24,6 +24,27 @@ export function IconButton(props: {
   );
 }
 
+/** A name, then a dim path that loses its start when there is no room: the end says the most. */
+export function Label({ name, detail }: { name: string; detail?: string }) {
+  return (
+    <span class="label">
+      <span class="name">{name}</span>
+      {detail && (
+        <span class="detail dim">
+          <bdi>{detail}</bdi>
+        </span>
+      )}
+    </span>
+  );
+}
+
+/** Reads like an open editor: the file, then its folder. */
+export function FileLabel({ path, line }: { path: string; line?: number }) {
+  const split = path.lastIndexOf("/");
+  const name = path.slice(split + 1) + (line ? `:${line}` : "");
+  return <Label name={name} detail={path.slice(0, Math.max(split, 0))} />;
+}
+
 export function Select(props: {
   id: string;
   value: string;

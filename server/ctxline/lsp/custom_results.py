@@ -72,7 +72,11 @@ class Translator:
         shares, largest = meter.shares, meter.largest
         is_for_one_file = len(shares) == 1 and sum(map(has_a_place, context.layers)) > 1
         blames = largest and meter.headroom < 0 and len(shares) > 1
-        blame = f"{self._name(largest.path)} uses {largest.size:,}." if largest and blames else ""
+        blame = (
+            f"{_tail(self._name(largest.path))} uses {largest.size:,}."
+            if largest and blames
+            else ""
+        )
         return wire.Limit(
             unit=meter.limit.unit.name,
             value=meter.limit.value,
@@ -141,3 +145,8 @@ class Translator:
             start_line=lines[0] - 1,
             end_line=lines[1] - 1,
         )
+
+
+def _tail(name: str) -> str:
+    parts = name.split("/")
+    return "/".join(["…", *parts[-2:]]) if len(parts) > 3 else name

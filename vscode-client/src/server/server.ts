@@ -22,6 +22,11 @@ const DOCUMENTS = [
 const MAX_CRASHES = 5;
 const CRASH_WINDOW_MS = 3 * 60 * 1000;
 
+interface Offer {
+  document: vscode.TextDocument;
+  actions: (vscode.CodeAction | vscode.Command)[];
+}
+
 /** The server's process: found, started, and started again after a crash. */
 export class Server {
   status: ServerStatus = { kind: "starting" };
@@ -30,12 +35,12 @@ export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the status changes, or when any answer of the server's may have. */
   readonly onDidChange = this.changed.event;
-  private readonly offered = new vscode.EventEmitter<(vscode.CodeAction | vscode.Command)[]>();
+  private readonly offered = new vscode.EventEmitter<Offer>();
   readonly onDidOfferActions = this.offered.event;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly log: vscode.LogOutputChannel,
+    readonly log: vscode.LogOutputChannel,
   ) {}
 
   readonly restart = serially(async () => {
@@ -88,7 +93,7 @@ export class Server {
         middleware: {
           provideCodeActions: async (document, range, context, token, next) => {
             const actions = await next(document, range, context, token);
-            this.offered.fire(actions ?? []);
+            if (actions) this.offered.fire({ document, actions });
             return actions;
           },
         },

@@ -4,6 +4,8 @@ import type { Server } from "../server/server";
 import { applyAndSave } from "./edits";
 import type { Fix } from "./messages";
 
+const MAX_ATTEMPTS = 4;
+
 export async function listFixes(server: Server, finding: Finding): Promise<Fix[]> {
   const actions = await quickFixes(server, finding);
   return actions.map(({ title, isPreferred }) => ({ title, preferred: isPreferred ?? false }));
@@ -21,16 +23,24 @@ export async function applyFix(server: Server, finding: Finding, title: string):
   }
 }
 
-async function quickFixes(server: Server, { code, source }: Finding): Promise<vscode.CodeAction[]> {
-  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(source.uri));
+/** VS Code silently cancels the request if another extension starts meanwhile, so it is retried. */
+async function quickFixes(server: Server, finding: Finding): Promise<vscode.CodeAction[]> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(finding.source.uri));
+  for (let attempt = 1; ; attempt++) {
+    const { fixes, isComplete } = await askEditor(server, document, finding);
+    if (isComplete || attempt === MAX_ATTEMPTS) return fixes;
+  }
+}
+
+async function askEditor(server: Server, document: vscode.TextDocument, { code, source }: Finding) {
   // The command mixes every extension's actions, and does not say whose each is.
-  const ours = new Set<string>();
-  const listener = server.onDidOfferActions((offered) => {
-    for (const action of offered) {
-      const diagnostics = "diagnostics" in action ? action.diagnostics : undefined;
-      if (diagnostics?.some((diagnostic) => diagnostic.code === code) ?? true)
-        ours.add(action.title);
-    }
+  const offers: string[][] = [];
+  const listener = server.onDidOfferActions((offer) => {
+    if (offer.document !== document) return;
+    const fitting = offer.actions.filter(
+      (action) => "diagnostics" in action && action.diagnostics?.some((each) => each.code === code),
+    );
+    offers.push(fitting.map(({ title }) => title));
   });
   try {
     const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
@@ -39,7 +49,9 @@ async function quickFixes(server: Server, { code, source }: Finding): Promise<vs
       document.lineAt(Math.min(source.startLine, document.lineCount - 1)).range,
       vscode.CodeActionKind.QuickFix.value,
     );
-    return actions.filter((action) => ours.has(action.title));
+    const ours = new Set(offers.flat());
+    const fixes = actions.filter((action) => ours.has(action.title));
+    return { fixes, isComplete: offers.length > 0 && fixes.length >= ours.size };
   } finally {
     listener.dispose();
   }

@@ -99,7 +99,10 @@ export class Sidebar implements vscode.WebviewViewProvider {
       case "reveal":
         return this.reveal(request.source);
       case "listFixes": {
-        const fixes = await listFixes(this.server, request.finding).catch(() => []);
+        const fixes = await listFixes(this.server, request.finding).catch((error: unknown) => {
+          this.server.log.warn(`No fixes for ${request.finding.source.path}: ${describe(error)}`);
+          return [];
+        });
         return this.post({ type: "fixes", key: request.key, fixes });
       }
       case "applyFix":

@@ -35,10 +35,12 @@ def starts_of(workspace: Workspace, agent: str) -> list[Launch]:
 
 
 def place_label(launch: Launch) -> str:
+    """The folder's own name comes first, since a narrow list shows only the start."""
     root = launch.options.root
     if launch.place == root:
         return f"{os.path.basename(root)} (root)"
-    return relative(launch.place, root)
+    parent, _, name = relative(launch.place, root).rpartition("/")
+    return f"{name} ({parent})" if parent else name
 
 
 def tightest(workspace: Workspace, path: str | None) -> tuple[Launch, Meter] | None:
