@@ -14,7 +14,7 @@ from ctxline.agents.claude_code.transcript import Transcript
 from ctxline.agents.claude_code.walk import Entry, Shared, Walk
 from ctxline.files.paths import child, downwards, is_within, upwards
 from ctxline.model.causes import Cause, Hidden, Unreadable
-from ctxline.model.source import Obstacle
+from ctxline.model.source import Obstacle, Source
 
 _LOCAL = "CLAUDE.local.md"
 
