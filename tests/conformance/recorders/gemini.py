@@ -28,6 +28,7 @@ def main() -> int:
     touch = sys.argv[1] if len(sys.argv) > 1 else None
     wanted = 1 if touch else 0
     turns: list[Any] = []
+    is_interactive = (Path.home() / ".gemini/trustedFolders.json").exists()
 
     def answer(path: str, body: Any) -> mock_model.Reply:
         if ":streamGenerateContent" not in path:
@@ -35,6 +36,9 @@ def main() -> int:
         turns.append(body)
         part: dict[str, Any] = {"text": "done"}
         if len(turns) == wanted:
+            # The interactive mode reloads its files just after the start, and until that ends
+            # a read sends them all again. No real model answers so soon.
+            time.sleep(5 if is_interactive else 0)
             part = {"functionCall": {"name": "read_file", "args": {"file_path": touch}}}
         reply = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
         return 200, "text/event-stream", f"data: {json.dumps({'candidates': [reply]})}\n\n"
@@ -50,7 +54,7 @@ def main() -> int:
         **os.environ,
     }
     command = ["gemini", "--model", "pro"]
-    if (Path.home() / ".gemini/trustedFolders.json").exists():
+    if is_interactive:
         screen, tty = os.openpty()
         command += ["--prompt-interactive", "hello"]
         agent = subprocess.Popen(command, env=env, stdin=tty, stdout=tty, stderr=tty)
