@@ -52,7 +52,9 @@ def as_plain_text(markdown):
     text = re.sub(r"\\(.)|[*`]", lambda match: match[1] or "", without_links)
     text = re.sub(r"(?m)^\| :--.*\n", "", text)
     return re.sub(
-        r"(?m)^\| (.*) \| (.*) \| (.*) \|$", lambda row: f"{row[1]:22}{row[2]:>7}  {row[3]}", text
+        r"(?m)^\| (.*) \| (.*) \| (.*) \|$",
+        lambda row: f"{row[1]:22}{row[2]:>7}  {row[3].strip()}",
+        text,
     )
 
 

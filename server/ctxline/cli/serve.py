@@ -16,6 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(_: argparse.Namespace) -> None:
+    # With no collection at all, the imports' garbage costs 10 MB; with the usual, 100 ms.
+    gc.set_threshold(5000)
+    gc.enable()
     import asyncio
     import logging
 
@@ -27,5 +30,4 @@ def run(_: argparse.Namespace) -> None:
     server = create_server()
     # What the imports made lives for ever, so collections need not look at it again.
     gc.freeze()
-    gc.enable()
     asyncio.run(server.run())

@@ -51,6 +51,10 @@ class Content:
         self.sources: dict[tuple[str, object], Source] = {}
         """Its decoded forms, kept here so that they live no longer than the bytes."""
 
+    def __del__(self) -> None:
+        for source in self.sources.values():
+            source.forget()
+
     @staticmethod
     def of(data: bytes, hard_links: int = 1) -> Content:
         """Bytes that do not come from the disk, under the same limit."""

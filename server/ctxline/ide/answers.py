@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ctxline.ide import phrases
 from ctxline.ide.wording import words_for
 from ctxline.ide.workspace import Workspace
-from ctxline.model.causes import Garbled
+from ctxline.model.causes import Cause, Garbled
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
 from ctxline.model.losses import Problem
@@ -39,6 +39,7 @@ class Answer(NamedTuple):
     """The shallowest launch with this answer."""
     others: int = 0
     """How many more start folders give it."""
+    cause: Cause | None = None
 
     @property
     def sentence(self) -> str:
@@ -70,7 +71,9 @@ def answers_for(
                 found[verdict] = found[verdict]._replace(others=others)
             elif verdict is not Verdict.NOT_READ:
                 detail = _why(problem, line, workspace.root) if problem else trigger
-                found[verdict] = Answer(agent, verdict, detail, launch)
+                found[verdict] = Answer(
+                    agent, verdict, detail, launch, 0, problem and problem.cause
+                )
         answers += found.values() or [Answer(agent, Verdict.NOT_READ)]
     return answers
 

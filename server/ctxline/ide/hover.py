@@ -22,6 +22,8 @@ from ctxline.model.source import Span
 _MAX_LAYERS = 12
 _MAX_SECTIONS = 12
 _BAR_CELLS = 20
+_GAP = "\u2002"
+"""VS Code puts no space between a table's columns."""
 _MARKS = {
     Verdict.SENT: "✓",
     Verdict.COPIED: "✓",
@@ -63,14 +65,14 @@ class _Hover:
         pushed_out = self._pushed_out()
         launch = self._focus(known, pushed_out)
         context = self._workspace.context_for(launch)
+        here = [_answer_line(each, is_in_focus=each.launch == launch) for each in answers]
+        here += self._section_cost(context, line), self._pushing(pushed_out)
+        # An editor shows only a dozen lines before it scrolls, so losses come before the table.
         blocks = [
-            "  \n".join(map(_answer_line, answers)),
-            self._section_cost(context, line),
-            self._pushing(pushed_out),
-            "---",
+            "  \n".join(filter(None, here)),
             self._headline(launch, context),
-            self._layer_table(context),
             self._lost_sections(context),
+            self._layer_table(context),
         ]
         return "\n\n".join(filter(None, blocks))
 
@@ -136,13 +138,13 @@ class _Hover:
 
     def _layer_table(self, context: Context) -> str:
         layers = [layer for layer in context.layers if layer.fate is not REMOVED]
-        rows = [f"| Layer | {context.unit.name.capitalize()} | Fate |", "| :-- | --: | :-- |"]
+        rows = [f"| Layer | {context.unit.name.capitalize()} | {_GAP}Fate |", "| :-- | --: | :-- |"]
         for layer in layers[:_MAX_LAYERS]:
             label = self._link(layer.label, layer.path) if layer.path else as_text(layer.label)
             label = f"**{label}**" if self._is_mine(context, layer.path) else label
             fate = f"cut to {layer.cost:,}" if layer.fate is CUT else layer.fate.value
             fate = fate if fate in ("kept", "deferred") else f"**{fate}**"
-            rows.append(f"| {label} | {layer.size:,} | {fate} |")
+            rows.append(f"| {label} | {layer.size:,} | {_GAP}{fate} |")
         if rest := layers[_MAX_LAYERS:]:
             rows.append(f"| and {len(rest):,} more | {sum(each.size for each in rest):,} | |")
         return "\n".join(rows) if layers else ""
@@ -170,7 +172,9 @@ class _Hover:
         return f"[{as_text(text)}]({target}{f'#L{line}' if line else ''})"
 
 
-def _answer_line(answer: Answer) -> str:
+def _answer_line(answer: Answer, *, is_in_focus: bool) -> str:
+    if is_in_focus and isinstance(answer.cause, OverLimit):
+        answer = answer._replace(detail=f"over its {answer.cause.meter.limit.name}")
     name = phrases.capitalised(phrases.agent_name(answer.agent))
     return f"{_MARKS.get(answer.verdict, '–')} **{name}**: {as_text(answer.sentence)}"
 

@@ -80,7 +80,9 @@ def _is_copied(source: Source, segments: list[Segment]) -> bool:
     """Whether a file that the agent does read holds all of this one's lines."""
     lines = source.memo(_plain_lines)
     read = {each.span.source for each in segments if each.span and each.fate is not UNREAD}
-    return any(lines in other.memo(_plain_lines) for other in read)
+    # A search for a long text is slow to set up, so its start is tried first.
+    texts = (other.memo(_plain_lines) for other in read)
+    return any(len(text) >= len(lines) and lines[:48] in text and lines in text for text in texts)
 
 
 def _plain_lines(source: Source) -> str:

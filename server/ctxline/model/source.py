@@ -69,10 +69,14 @@ class Source:
 
     def memo(self, derive: Callable[[Source], T]) -> T:
         """`derive(self)`, worked out once and shared by every launch that reads this file."""
-        if derive not in self._memo:
-            self._memo[derive] = derive(self)
-        result: T = self._memo[derive]
+        result: T = self._memo.get(derive, self)
+        if result is self:
+            result = self._memo[derive] = derive(self)
         return result
+
+    def forget(self) -> None:
+        """Drops what was derived. That refers back here, so it would wait for the collector."""
+        self._memo.clear()
 
     @property
     def whole(self) -> Span:
