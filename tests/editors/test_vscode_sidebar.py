@@ -86,6 +86,13 @@ def test_a_budget_is_tried_then_saved_and_documents_follow(open_vscode, example)
     expect(window.status_bar).to_contain_text("tokens left")
     expect(window.page.locator(".line-delete")).to_have_count(0)
 
+    trees.write(example, {".vscode/settings.json": '{"ctxline.budget": 321}'})
+    expect(window.headline).to_contain_text("of 321 tokens")
+    expect(window.sidebar.get_by_label("Budget", exact=True)).to_have_value("321")
+    window.sidebar.get_by_label("Budget", exact=True).fill("432")
+    window.sidebar.get_by_role("button", name="Save").click()
+    eventually(lambda: "432" in (example / ".vscode/settings.json").read_text())
+
 
 def test_a_role_a_goal_and_a_quick_fix(open_vscode, example):
     with (example / "ctxline.toml").open("a") as settings:
@@ -142,11 +149,11 @@ def test_the_launch_follows_the_active_file_and_a_button_fixes_it(open_vscode, r
     window.sidebar.get_by_role("button", name="Unpin").click()
     expect(agent).to_have_value("codex")
 
-    window.sidebar.get_by_role("button", name="Raise the Codex limit").click()
+    window.sidebar.get_by_role("button", name="Raise the Codex limit").first.click()
     expect(window.headline).to_contain_text("bytes left")
     expect(window.editor.locator(GREY)).to_have_count(0)
     config = root / ".codex/config.toml"
-    eventually(lambda: "project_doc_max_bytes" in config.read_text())
+    eventually(lambda: config.exists() and "project_doc_max_bytes" in config.read_text())
 
 
 def test_markup_stays_text_and_a_huge_context_stays_small(open_vscode, root):
@@ -178,7 +185,7 @@ def test_the_picture_for_the_readme(open_vscode, example):
     window.open("context/warranty.md")
     window.show_sidebar()
     expect(window.row("warranty")).to_contain_text("dropped")
-    expect(window.sidebar.get_by_role("button", name="Raise the")).to_be_visible()
+    expect(window.sidebar.get_by_role("button", name="Raise the").first).to_be_visible()
     expect(window.editor).to_contain_text(re.compile(r"\d+\stokens"))
     last_line = window.editor.locator(".view-line").filter(has_text=re.compile(r"\w")).last
     window.hover(last_line, "Dropped sections")

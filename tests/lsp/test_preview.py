@@ -77,6 +77,10 @@ def test_hidden_and_on_demand_files_give_their_reasons(serve, root):
     client = serve(trees.write(root, files))
     [hidden] = ask(client, "preview", agent="codex")["unsent"]
     assert (hidden["fate"], hidden["reason"]) == ("unread", "AGENTS.override.md hides it")
+    client.open(root / "AGENTS.md")
+    client.change(root / "AGENTS.md", "Wins.")
+    [copy] = ask(client, "preview", agent="codex")["unsent"]
+    assert (copy["fate"], copy["reason"]) == ("removed", "Its text arrives through another copy")
     unsent = ask(client, "preview", agent="claude-code")["unsent"]
     [waiting] = [each for each in unsent if each["fate"] == "deferred"]
     assert re.fullmatch(r"Loads when it reads .*src/\*\*.*", waiting["reason"])

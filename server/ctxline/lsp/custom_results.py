@@ -9,7 +9,7 @@ from ctxline.ide import phrases
 from ctxline.ide.preview import tuning
 from ctxline.ide.preview.findings import findings_of
 from ctxline.ide.preview.launches import place_label, starts_of
-from ctxline.ide.preview.layers import has_a_place, lines_to_show, lost_size, reason_for
+from ctxline.ide.preview.layers import has_a_place, lines_to_show, lost_size, outcome_of
 from ctxline.ide.preview.message import Run
 from ctxline.ide.preview.sections import SectionFate, section_fates
 from ctxline.ide.tasks import roles_of
@@ -93,14 +93,14 @@ class Translator:
         sections, has_more = (
             section_fates(layer, context.unit) if has_a_place(layer) else ([], False)
         )
-        reason = reason_for(layer, context, self.workspace.root)
+        fate, reason = outcome_of(layer, context, self.workspace.root)
         return wire.Layer(
             label=phrases.printable(layer.label),
             source=self._source(layer.path, lines_to_show(layer)) if layer.path else None,
             size=layer.size,
             sent=layer.cost,
             lost=lost_size(layer),
-            fate=layer.fate,
+            fate=fate,
             reason=reason and phrases.printable(reason),
             sections=[self._section(each, reasons) for each in sections],
             has_more_sections=has_more,

@@ -6,7 +6,7 @@ from ctxline.ide import phrases
 from ctxline.ide.wording import words_for
 from ctxline.model.causes import OverLimit
 from ctxline.model.context import Context, Layer
-from ctxline.model.passage import CUT, DEFERRED, DROPPED, KEPT, UNREAD
+from ctxline.model.passage import CUT, DEFERRED, DROPPED, KEPT, LOST, REMOVED, UNREAD, Fate
 
 
 def has_a_place(layer: Layer) -> bool:
@@ -24,21 +24,24 @@ def lines_to_show(layer: Layer) -> tuple[int, int]:
     return next((span.lines for span in spans if span and span.source.path == layer.path), (1, 1))
 
 
-def reason_for(layer: Layer, context: Context, root: str) -> str | None:
-    """Why not all of it is sent. None where its fate says all that there is to say."""
-    if layer.fate is DEFERRED:
-        when = f"it reads {layer.trigger}" if layer.trigger else "it is used"
-        return f"Loads when {when}"
-    if layer.fate not in (CUT, UNREAD):
-        return None
-    paths = {each.span.source.path for each in layer.body.segments if each.span and each.cause}
+def outcome_of(layer: Layer, context: Context, root: str) -> tuple[Fate, str | None]:
+    """Its fate, and the reason if that adds something. A hidden copy does not count as lost."""
+    fate = layer.fate
+    if fate is DEFERRED:
+        return fate, f"Loads when {f'it reads {layer.trigger}' if layer.trigger else 'it is used'}"
+    if fate is REMOVED:
+        return fate, "Passed over by design, so nothing is lost"
+    if fate not in (CUT, UNREAD):
+        return fate, None
+    segments = layer.body.segments
+    paths = {each.span.source.path for each in segments if each.span and each.fate in LOST}
     loss = next((each for each in context.problems if each.fate and each.path in paths), None)
     if loss is None:
-        return "Its text arrives through another copy"
+        return REMOVED if fate is UNREAD else fate, "Its text arrives through another copy"
     if isinstance(loss.cause, OverLimit):
         lines = phrases.lines_phrase(phrases.line_ranges(loss.spans))
-        return f"Loses {lines}" + ("" if loss.path == layer.path else " of an import")
-    return as_a_line(words_for(loss, root).reason)
+        return fate, f"Loses {lines}" + ("" if loss.path == layer.path else " of an import")
+    return fate, as_a_line(words_for(loss, root).reason)
 
 
 def as_a_line(clause: str) -> str:
