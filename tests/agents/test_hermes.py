@@ -25,6 +25,10 @@ def lines(count, tag="A"):
         ({".hermes.md": "\n", "HERMES.md": RULE}, ("shadowed-file", "HERMES.md", 1)),
         ({".hermes.md": RULE, "a/.hermes.md": OTHER}, ("shadowed-file", ".hermes.md", 1)),
         ({"a/AGENTS.md": RULE, "a/.cursorrules": OTHER}, ("shadowed-file", "a/.cursorrules", 1)),
+        (
+            {"AGENTS.md": RULE, ".cursor/rules/a.mdc": OTHER},
+            ("shadowed-file", ".cursor/rules/a.mdc", 1),
+        ),
         ({"hermes.md": RULE}, ("unread-file", "hermes.md", 1)),
         ({"Agents.md": RULE}, ("unread-file", "Agents.md", 1)),
         ({"AGENTS.md": LATIN_1, "CLAUDE.md": RULE}, ("unreadable-file", "AGENTS.md", 1)),
@@ -44,7 +48,6 @@ def test_a_loss_in_a_project_is_one_warning(files, expected):
         {".hermes.md": "---\nnote: havoc\n---\n" + RULE},
         {"AGENTS.md": RULE, "CLAUDE.md": {"symlink": "AGENTS.md"}},
         {"AGENTS.md": RULE, "CLAUDE.md": "# For Claude\n\nSee @AGENTS.md\n"},
-        {"AGENTS.md": RULE, ".cursor/rules/a.mdc": OTHER},
         {"agents.md": RULE, "SOUL.md": OTHER},
         {"AGENTS.md": "Edit the AGENTS.md, and see ~/.ssh/config.\n"},
         {"a/AGENTS.md": "x" * 8000, "docs/agents.md": [lines(900)]},

@@ -9,7 +9,7 @@ from ctxline.model.limits import MAX_CONTEXT_SIZE
 from ctxline.model.source import Source, Span
 
 PUNCTUATION = ".,;:!?)]}\"'*_"
-_MIN_CHARGE = 2048
+_MIN_CHARGE = 4096
 
 
 def looks_meant(path: str) -> bool:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from ctxline.files.ignoring import IgnoreRules
 from ctxline.files.paths import child, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch, Options
+from ctxline.model.record import Record
 
 _SOME_FILE = "any-file"
 
 
-class Profile(NamedTuple):
+class Profile(Record):
     id: str
     name: str
     version: str
@@ -37,7 +37,7 @@ class Profile(NamedTuple):
     """Whether ctxline's own settings, such as the budget, apply to it."""
 
 
-class Scene(NamedTuple):
+class Scene(Record):
     """A workspace, as detection sees it."""
 
     files: Reader

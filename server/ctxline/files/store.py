@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from ctxline.model.limits import MAX_FILE_BYTES
+from ctxline.model.record import Record
 from ctxline.model.source import Obstacle, Source
 
 HEAD_BYTES = 1024 * 1024
@@ -25,7 +26,7 @@ class Kind(Enum):
 MISSING, FILE, FOLDER, LINK, SPECIAL, DENIED, LOOP = Kind
 
 
-class Entry(NamedTuple):
+class Entry(Record):
     kind: Kind
     target: str = ""
     """A link's text."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from ctxline.model.record import Record
 
 Files = dict[str, bytes | None]
 """New contents by real path; None deletes."""
 
 
-class Proposal(NamedTuple):
+class Proposal(Record):
     action: str
     """The first half of the title, such as "Save it as UTF-8"."""
     files: Files
@@ -23,7 +23,7 @@ class Proposal(NamedTuple):
     changes_encoding: bool = False
 
 
-class Fix(NamedTuple):
+class Fix(Record):
     title: str
     proposal: Proposal
     lines_back: int

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple
 
 from ctxline.ide import phrases
 from ctxline.ide.wording import words_for
@@ -13,6 +12,7 @@ from ctxline.model.context import Context
 from ctxline.model.launch import Launch
 from ctxline.model.losses import Problem
 from ctxline.model.passage import DEFERRED, KEPT, LOST, Fate
+from ctxline.model.record import Record
 from ctxline.model.source import Obstacle, Span
 
 
@@ -30,7 +30,7 @@ class Verdict(Enum):
         return self in (Verdict.LOST, Verdict.PARTLY_LOST)
 
 
-class Answer(NamedTuple):
+class Answer(Record):
     agent: str
     verdict: Verdict
     detail: str = ""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ctxline.agents import layered
 from ctxline.agents.registry import PROFILES
 from ctxline.files.snapshot import Reader, Snapshot
@@ -11,10 +9,11 @@ from ctxline.files.store import PathSets
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
 from ctxline.model.passage import UNREAD
+from ctxline.model.record import Record
 from ctxline.model.units import CODE_POINTS
 
 
-class Build(NamedTuple):
+class Build(Record):
     context: Context
     reads: PathSets
     expires: float

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from ctxline.agents.profile import Profile, Scene
 from ctxline.agents.registry import DEFAULT, PROFILES
@@ -14,13 +13,14 @@ from ctxline.files.survey import Reach, Survey
 from ctxline.model.causes import Unreadable
 from ctxline.model.launch import Launch, Options
 from ctxline.model.losses import Problem
+from ctxline.model.record import Record
 from ctxline.model.source import Obstacle
 from ctxline.settings.file import read_settings
 from ctxline.settings.options import options_for
 from ctxline.settings.values import DEFAULT_NEAR_LIMIT, FILE_NAME, Settings
 
 
-class Scope(NamedTuple):
+class Scope(Record):
     """How a workspace is opened."""
 
     root: str
@@ -33,7 +33,7 @@ class Scope(NamedTuple):
     """Only launches at or below this folder are checked."""
 
 
-class AgentStatus(NamedTuple):
+class AgentStatus(Record):
     profile: Profile
     is_active: bool
     reason: str

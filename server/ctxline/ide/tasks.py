@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ctxline.files.paths import relative
 from ctxline.ide import phrases
@@ -15,6 +15,7 @@ from ctxline.ide.wording import words_for
 from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Code
 from ctxline.model.launch import OPTIONAL_FIELDS, Launch
+from ctxline.model.record import Record
 from ctxline.model.source import Span
 from ctxline.task.composing import gather
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 _BLOCKING = (Code.INVALID_CONFIG, Code.UNREADABLE_FILE, Code.BROKEN_IMPORT, Code.OVER_BUDGET)
 
 
-class RoleSummary(NamedTuple):
+class RoleSummary(Record):
     name: str
     budget: int | None
     """Its own, if it has one."""
@@ -36,7 +37,7 @@ class RoleSummary(NamedTuple):
     """Why it cannot be used; empty if it can."""
 
 
-class SectionChoice(NamedTuple):
+class SectionChoice(Record):
     label: str
     """Its part's."""
     title: str

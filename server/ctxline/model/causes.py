@@ -6,45 +6,45 @@ A cause holds paths, numbers and our own words, never a value from an agent's co
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import NamedTuple
 
 from ctxline.model.limits import Meter, Setting
+from ctxline.model.record import Record
 from ctxline.model.source import Obstacle, Span
 
 
-class OverLimit(NamedTuple):
+class OverLimit(Record):
     """Cut or dropped to fit a limit."""
 
     meter: Meter
 
 
-class OverBudget(NamedTuple):
+class OverBudget(Record):
     """What can never be dropped, `fixed` in size, is over the budget by itself."""
 
     meter: Meter
     fixed: int
 
 
-class NearLimit(NamedTuple):
+class NearLimit(Record):
     """Nothing is lost yet, but little room is left."""
 
     meter: Meter
 
 
-class Oversized(NamedTuple):
+class Oversized(Record):
     """Over a default budget that no agent here applies."""
 
     meter: Meter
 
 
-class TakenForFrontMatter(NamedTuple):
+class TakenForFrontMatter(Record):
     """The file opens with a rule, ---, so the prose up to the next one is thrown away."""
 
     mark: str = "---"
     """A cause needs a field, or as an empty tuple it would count as false."""
 
 
-class Hidden(NamedTuple):
+class Hidden(Record):
     """The agent takes the file `by` in place of this one."""
 
     by: str
@@ -54,44 +54,44 @@ class Hidden(NamedTuple):
     """The agent follows `@path` imports in `by`."""
 
 
-class Misnamed(NamedTuple):
+class Misnamed(Record):
     """A near miss: the agent would read the file at the path `expected`."""
 
     expected: str
 
 
-class Untrusted(NamedTuple):
+class Untrusted(Record):
     """The user's config, at `config`, does not trust this project."""
 
     config: str
 
 
-class SwitchedOff(NamedTuple):
+class SwitchedOff(Record):
     """Left out on purpose, by the key or environment variable called `switch`."""
 
     switch: str
     config: str | None = None
 
 
-class Unreadable(NamedTuple):
+class Unreadable(Record):
     obstacle: Obstacle
     max_bytes: int | None = None
     """The agent's own limit, for a file that it finds too large."""
 
 
-class Collateral(NamedTuple):
+class Collateral(Record):
     """Given up together with `culprit`, a file that the agent cannot read."""
 
     culprit: str
 
 
-class Garbled(NamedTuple):
+class Garbled(Record):
     """Sent, but decoded as UTF-8 when it is something else."""
 
     obstacle: Obstacle
 
 
-class Blocked(NamedTuple):
+class Blocked(Record):
     """Rejected by the agent's scan, for the phrases or invisible characters at `hits`."""
 
     hits: tuple[Span, ...]
@@ -117,7 +117,7 @@ class ImportFailure(Enum):
     AFTER_BOM = auto()
 
 
-class BrokenImport(NamedTuple):
+class BrokenImport(Record):
     """An import that is meant does not load. The problem's span covers `@path`."""
 
     failure: ImportFailure
@@ -135,11 +135,11 @@ class ScopeFault(Enum):
     """The span is a pattern that no file can match."""
 
 
-class IgnoredScope(NamedTuple):
+class IgnoredScope(Record):
     fault: ScopeFault
 
 
-class InvalidConfig(NamedTuple):
+class InvalidConfig(Record):
     detail: str
     """What is wrong and what follows from it, as sentences."""
     line: int = 1
@@ -147,7 +147,7 @@ class InvalidConfig(NamedTuple):
     """Set if the file cannot be read at all."""
 
 
-class AssumedTrust(NamedTuple):
+class AssumedTrust(Record):
     """The text arrives only if the user trusts the project, so that `setting` is honoured."""
 
     setting: Setting

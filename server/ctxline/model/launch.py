@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ctxline.model.limits import Setting
+from ctxline.model.record import Record
 
 TEXT_FIELDS = ("project_root", "work_dir", "run_id", "project_name_alias")
 OPTIONAL_FIELDS = (*TEXT_FIELDS, "task_metadata")
 """The fields of a task that a role's policy can hide, beside its extra ones."""
 
 
-class Role(NamedTuple):
+class Role(Record):
     """A `[roles.NAME]` table of ctxline.toml."""
 
     name: str
@@ -26,7 +25,7 @@ class Role(NamedTuple):
     """Why it cannot be used. Half a policy would show too much, so none of it is."""
 
 
-class Options(NamedTuple):
+class Options(Record):
     """What ctxline's own settings add to a launch."""
 
     root: str
@@ -45,7 +44,7 @@ class Options(NamedTuple):
     goal: str | None = None
 
 
-class Launch(NamedTuple):
+class Launch(Record):
     agent: str
     folder: str
     """Where the agent starts: an absolute path with no links in it."""

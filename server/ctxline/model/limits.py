@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from ctxline.model.record import Record
 from ctxline.model.units import Unit
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
@@ -12,7 +11,7 @@ MAX_CONTEXT_SIZE = 64 * 1024 * 1024
 """ctxline's own limit on one context after imports."""
 
 
-class Setting(NamedTuple):
+class Setting(Record):
     """A key in a config file. Neither need exist yet."""
 
     path: str
@@ -21,7 +20,7 @@ class Setting(NamedTuple):
     """The agent honours this file only in a project that the user has trusted."""
 
 
-class Limit(NamedTuple):
+class Limit(Record):
     value: int
     unit: Unit
     name: str = "limit"
@@ -34,12 +33,12 @@ class Limit(NamedTuple):
     """A value for this limit that the agent passes over because the project is not trusted."""
 
 
-class Share(NamedTuple):
+class Share(Record):
     path: str
     size: int
 
 
-class Meter(NamedTuple):
+class Meter(Record):
     """What is charged to one limit, before anything is cut or dropped."""
 
     limit: Limit

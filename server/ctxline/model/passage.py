@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from typing import NamedTuple
 
 from ctxline.model.causes import Cause
+from ctxline.model.record import Record
 from ctxline.model.source import Source, Span
 
 
@@ -23,7 +23,7 @@ KEPT, CUT, DROPPED, UNREAD, DEFERRED, REMOVED = Fate
 LOST = (CUT, DROPPED, UNREAD)
 
 
-class Segment(NamedTuple):
+class Segment(Record):
     """A run of text with one fate. With no span, it is the agent's own text or our stand-in."""
 
     text: str
@@ -34,7 +34,7 @@ class Segment(NamedTuple):
     """If false, `text` is derived from the span line by line, so their line numbers agree."""
 
 
-class Edit(NamedTuple):
+class Edit(Record):
     """Gives `start` up to `end` of the kept text a new fate, and puts `insert` after it."""
 
     start: int

@@ -8,8 +8,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from ctxline.model.record import Record
 from ctxline.model.whitespace import BOM
 
 T = TypeVar("T")
@@ -108,7 +109,7 @@ class Source:
         return number, measure(self.text[line.start : min(offset, line.end)])
 
 
-class Span(NamedTuple):
+class Span(Record):
     """Code points `start` up to `end` of a source."""
 
     source: Source

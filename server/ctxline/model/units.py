@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from ctxline.model.record import Record
 
 
-class Unit(NamedTuple):
+class Unit(Record):
     name: str
     """Plural, as a person reads it."""
     measure: Callable[[str], int]

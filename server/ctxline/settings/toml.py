@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from ctxline.model.record import Record
 from ctxline.model.source import Source
 
 
-class Toml(NamedTuple):
+class Toml(Record):
     table: dict[str, Any]
     error: str = ""
     """The parser's own words, which may quote the file."""

@@ -4,19 +4,22 @@ A piece is a heading or a section's body. A long body is divided further, betwee
 items and table rows, since real files often have one heading and forty kilobytes.
 """
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from ctxline.model.outline import sections_of
+from ctxline.model.record import Record
 from ctxline.model.source import Source
 
 _LONGEST_WHOLE = 2000
 _DEEPEST = 12
 
 
-class Excerpt(NamedTuple):
+class Excerpt(Record):
     start: int
     end: int
     """Whole lines, without the blank ones around them or the last line end."""
@@ -65,9 +68,9 @@ def excerpts_of(text: str) -> tuple[Excerpt, ...]:
     return tuple(excerpts)
 
 
-class _Block(NamedTuple):
+class _Block(Record):
     start: int
-    children: list["_Block"]
+    children: list[_Block]
 
 
 def _blocks(text: str, start: int, end: int) -> list[_Block]:

@@ -1,12 +1,14 @@
 """Ranks prose against a goal: BM25, with extra weight on headings and quoted phrases."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
+from ctxline.model.record import Record
 from ctxline.task.terms import folded, terms_of
 
 _SATURATION = 1.2
@@ -18,12 +20,12 @@ _PHRASE_WEIGHT = 4.0
 _QUOTED = re.compile(r"""\"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|`([^`]+)`|“([^“”]+)”|「([^「」]+)」""")
 
 
-class Document(NamedTuple):
+class Document(Record):
     heading: str
     body: str
 
 
-class Match(NamedTuple):
+class Match(Record):
     score: float
     """0 if the document shares nothing with the goal."""
     words: tuple[str, ...]
@@ -61,7 +63,7 @@ class Goal:
         return [Match(sum(gain.values()), _telling(gain)) for gain in gains]
 
 
-class _Index(NamedTuple):
+class _Index(Record):
     heading_terms: Counter[str]
     body_terms: Counter[str]
     length: int

@@ -1,18 +1,20 @@
 """The sections of a context's parts, each with its place in a file."""
 
+from __future__ import annotations
+
 import os
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
 from ctxline.agents.layered.loading import TieredPart
 from ctxline.model.passage import KEPT, Segment
+from ctxline.model.record import Record
 from ctxline.model.source import Span
 from ctxline.task.excerpts import excerpts_of
 
 
-class Section(NamedTuple):
+class Section(Record):
     """A section's body, a piece of a long one, or a heading that has nothing under it."""
 
     excerpt: int

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import JsonValue, field_validator
 
-from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Record
+from ctxline.task.json_model import OMIT_ABSENT, OMIT_EMPTY, JsonModel
 
 
-class ResumableState(Record):
+class ResumableState(JsonModel):
     """A context's notes and identity. It never holds dependencies.
 
     The other fields belong to the host's runtime: ctxline carries them along unchanged.

@@ -1,10 +1,13 @@
 """Turns prose into the terms that the ranker compares."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from ctxline.model.record import Record
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no space need stand between two words.
 _UNSPACED = (
@@ -27,7 +30,7 @@ _STOP_WORDS = frozenset(
 )
 
 
-class Term(NamedTuple):
+class Term(Record):
     key: str
     word: str
     """What it stands for, to show to a person."""

@@ -18,14 +18,14 @@ from pydantic import (
 )
 
 from ctxline.model.launch import OPTIONAL_FIELDS, TEXT_FIELDS
-from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Record, Size, compact_json
+from ctxline.task.json_model import OMIT_ABSENT, OMIT_EMPTY, Count, JsonModel, Size, compact_json
 
 _STORED_VIEW_KEY = "agent_context"
 _STEP_DEFAULTS_KEY = "step_ctx"
 _BREAKS_A_LINE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-class StepPointer(Record):
+class StepPointer(JsonModel):
     """Where an earlier step's output can be had. It never holds any of that output."""
 
     name: str
@@ -35,7 +35,7 @@ class StepPointer(Record):
     sha256: str
 
 
-class ContextPolicy(Record):
+class ContextPolicy(JsonModel):
     """Which fields and steps a role may see. Names are exact, and exclusion wins."""
 
     # A misspelt key would silently show a role what it must not see.
@@ -53,11 +53,11 @@ class ContextPolicy(Record):
         return name not in self.steps_exclude and (self.steps is None or name in self.steps)
 
 
-class CtxMeta(Record):
+class CtxMeta(JsonModel):
     runtime: dict[str, JsonValue] = {}
 
 
-class Ctx(Record):
+class Ctx(JsonModel):
     """What a runtime knows when it spawns an agent."""
 
     task_id: str
@@ -66,7 +66,7 @@ class Ctx(Record):
     meta: CtxMeta = Field(default_factory=CtxMeta)
 
 
-class AgentContextView(Record):
+class AgentContextView(JsonModel):
     """The facts about a task that an agent must be told. `None` means absent."""
 
     task_id: str

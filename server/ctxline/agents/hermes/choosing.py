@@ -51,14 +51,12 @@ class Chooser:
         winner = self.first_usable((child(folder, name) for name in _SINGLE_NAMES), own)
         if not own:
             self._note_project_slips(folder)
-        old_rules = child(folder, ".cursorrules")
-        if winner:
-            # Cursor's rules folder beside other instructions is a layout, not a mistake.
-            self.first_usable([old_rules], winner)
-            return [winner]
         rules = os.path.join(folder, ".cursor", "rules")
         names = sorted(name for name in self._files.names(rules) or () if name.endswith(".mdc"))
-        paths = [old_rules, *(child(rules, name) for name in names)]
+        paths = [child(folder, ".cursorrules"), *(child(rules, name) for name in names)]
+        if winner:
+            self.first_usable(paths, winner)
+            return [winner]
         return [source for path in paths if (source := self.first_usable([path]))]
 
     def on_demand(self, start: str, touch: str) -> Iterator[Source]:

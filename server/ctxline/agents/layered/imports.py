@@ -30,19 +30,21 @@ class Importer:
         self._problems = problems
         self._imports = imports
         self._allowance = Allowance()
+        self._meant_in: dict[Source, list[tuple[Span, str]]] = {}
 
     def expand(self, source: Source, chain: tuple[str, ...] = ()) -> Passage:
         chain = (*chain, source.real)
+        is_repeat = source in self._meant_in
+        if not is_repeat:
+            self._meant_in[source] = list(filter(None, map(self._meant, source.memo(_mentions))))
         edits = []
-        for mention in source.memo(_mentions):
+        for span, path in self._meant_in[source]:
             if self._allowance.is_spent:
                 break
-            if len(chain) > 1 and not self._allowance.spend():
-                self._report(mention, ImportFailure.CONTEXT_TOO_LARGE)
-            elif found := self._meant(mention):
-                span, path = found
-                if (body := self._load(span, path, chain)) is not None:
-                    edits.append(Edit(span.start, span.end, insert=body))
+            if is_repeat and not self._allowance.spend():
+                self._report(span, ImportFailure.CONTEXT_TOO_LARGE)
+            elif (body := self._load(span, path, chain)) is not None:
+                edits.append(Edit(span.start, span.end, insert=body))
         return Passage.of(source).edit(edits)
 
     def _meant(self, mention: Span) -> tuple[Span, str] | None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from ctxline.files.paths import is_within
 from ctxline.files.snapshot import Reader
 from ctxline.model.causes import InvalidConfig
 from ctxline.model.limits import Setting
 from ctxline.model.losses import Problem
+from ctxline.model.record import Record
 from ctxline.model.source import Source
 from ctxline.settings.locate import line_of_key
 
@@ -23,7 +24,7 @@ _MAX_INCLUDE_DEPTH = 10
 _MAX_INCLUDES = 1000
 
 
-class Value(NamedTuple):
+class Value(Record):
     value: Any
     setting: Setting
     """Where it is written, which may be in an included file."""

@@ -1,12 +1,16 @@
 """Selects a planning view from a runtime's state. No model, clock or store is consulted."""
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pydantic import JsonValue
 
+from ctxline.model.record import Record
+from ctxline.task.json_model import JsonModel
 from ctxline.task.planning.actions import actions_prompt
 from ctxline.task.planning.evidence import evidence_for
 from ctxline.task.planning.state import PlanningState
@@ -20,7 +24,6 @@ from ctxline.task.planning.view import (
     PlanningView,
 )
 from ctxline.task.ranking import Document, Goal
-from ctxline.task.records import Record
 
 Item = TypeVar("Item")
 
@@ -51,7 +54,7 @@ def build_planning_view(
 
     picks: list[_Pick] = []
     for category, items in ranked.items():
-        kept: list[Record] = []
+        kept: list[JsonModel] = []
         for item in items:
             if len(kept) == getattr(budget, f"max_{category}"):
                 break
@@ -64,14 +67,14 @@ def build_planning_view(
     return _filled(frame, state, picks[:count]).model_copy(deep=True)
 
 
-class _Pick(NamedTuple):
+class _Pick(Record):
     depth: float
     """How far down its category's ranking it is, so that all categories shrink in step."""
     category: str
-    item: Record
+    item: JsonModel
 
 
-def _ranked(goal: Goal, state: PlanningState) -> dict[str, Sequence[Record]]:
+def _ranked(goal: Goal, state: PlanningState) -> dict[str, Sequence[JsonModel]]:
     def matching(items: Sequence[Item], document: Callable[[Item], Document]) -> list[Item]:
         matches = goal.match([document(item) for item in items])
         order = sorted(range(len(items)), key=lambda index: -matches[index].score)

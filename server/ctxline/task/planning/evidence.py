@@ -1,7 +1,7 @@
 """The records behind a selection."""
 
+from ctxline.task.json_model import compact_json
 from ctxline.task.planning.view import AdapterFactRef, EvidenceRef, PlanningView
-from ctxline.task.records import compact_json
 
 _SUMMARY_BYTES = 80
 _FNV_OFFSET = 0xCBF29CE484222325

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
+from ctxline.task.json_model import JsonModel
 from ctxline.task.planning.view import (
     AdapterActionRef,
     AdapterFactRef,
@@ -20,10 +21,9 @@ from ctxline.task.planning.view import (
     PlanningScreen,
     RunProgress,
 )
-from ctxline.task.records import Record
 
 
-class PlanningState(Record):
+class PlanningState(JsonModel):
     """Every candidate for a view, in the view's own types."""
 
     model_config = ConfigDict(extra="forbid")

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue, StrictBool
 
-from ctxline.task.records import OMIT_ABSENT, OMIT_EMPTY, Count, Integer, Record
+from ctxline.task.json_model import OMIT_ABSENT, OMIT_EMPTY, Count, Integer, JsonModel
 
 OptionalText = Annotated[str | None, OMIT_ABSENT]
 
 
-class PlanningBudget(Record):
+class PlanningBudget(JsonModel):
     """The counts are hard caps. `max_tokens` bounds the JSON form, at four characters a token."""
 
     max_tokens: Count
@@ -31,14 +31,14 @@ class PlanningBudget(Record):
         return cls(**usual | limits)
 
 
-class PlanningScreen(Record):
+class PlanningScreen(JsonModel):
     active_app: str
     window: str = ""
     summary: OptionalText = None
     url: OptionalText = None
 
 
-class PlanningElementState(Record):
+class PlanningElementState(JsonModel):
     focused: StrictBool
     selected: StrictBool
     enabled: StrictBool
@@ -51,7 +51,7 @@ class PlanningElementState(Record):
         return cls(focused=False, selected=False, enabled=True, checked=False, expanded=False)
 
 
-class PlanningElement(Record):
+class PlanningElement(JsonModel):
     id: str
     element_type: str
     label: OptionalText = None
@@ -62,14 +62,14 @@ class PlanningElement(Record):
     select_options: OptionalText = None
 
 
-class AdapterFactRef(Record):
+class AdapterFactRef(JsonModel):
     id: OptionalText = None
     adapter: str
     kind: str
     payload: JsonValue
 
 
-class AdapterActionRef(Record):
+class AdapterActionRef(JsonModel):
     adapter: str
     action: str
     params_schema: Annotated[dict[str, str], OMIT_EMPTY] = {}
@@ -79,12 +79,12 @@ class AdapterActionRef(Record):
     returns_data: StrictBool = False
 
 
-class CapabilityRef(Record):
+class CapabilityRef(JsonModel):
     id: str
     detail: OptionalText = None
 
 
-class RunProgress(Record):
+class RunProgress(JsonModel):
     steps_used: Count
     max_steps: Count
 
@@ -92,7 +92,7 @@ class RunProgress(Record):
         return max(0, self.max_steps - self.steps_used)
 
 
-class MemoryRef(Record):
+class MemoryRef(JsonModel):
     id: Integer
     kind: str
     summary: str
@@ -100,38 +100,38 @@ class MemoryRef(Record):
     created_at: OptionalText = None
 
 
-class KnowledgeRef(Record):
+class KnowledgeRef(JsonModel):
     id: Integer
     source: str
     content: str
     tags: Annotated[list[str], OMIT_EMPTY] = []
 
 
-class EventRef(Record):
+class EventRef(JsonModel):
     id: str
     kind: str
     summary: str
     at: OptionalText = None
 
 
-class Blocker(Record):
+class Blocker(JsonModel):
     kind: str
     description: str
     element_id: OptionalText = None
 
 
-class AnomalyRef(Record):
+class AnomalyRef(JsonModel):
     kind: str
     description: str
 
 
-class EvidenceRef(Record):
+class EvidenceRef(JsonModel):
     source: str
     id: str
     summary: str
 
 
-class OmittedCounts(Record):
+class OmittedCounts(JsonModel):
     elements: Count
     memories: Count
     knowledge: Count
@@ -139,7 +139,7 @@ class OmittedCounts(Record):
     recent_events: Count
 
 
-class PlanningView(Record):
+class PlanningView(JsonModel):
     """What a planner is given in place of the runtime's full state."""
 
     goal: str

@@ -20,7 +20,7 @@ OMIT_EMPTY = Field(exclude_if=lambda value: not value)
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
-class Record(BaseModel):
+class JsonModel(BaseModel):
     """A value with a JSON form. Unknown keys are discarded, so that fields can be added."""
 
     model_config = ConfigDict(allow_inf_nan=False, validate_assignment=True, defer_build=True)
