@@ -47,7 +47,11 @@ export function Unsent({ preview }: { preview: Preview }) {
 function layerRow(layer: Layer, key: string, mark: ComponentChildren, unit: string): Row {
   const path = layer.source?.path ?? layer.label;
   const label =
-    path === layer.label ? <FileLabel path={path} /> : <Label name={layer.label} detail={path} />;
+    path === layer.label ? (
+      <FileLabel path={path} />
+    ) : (
+      <Label name={layer.label} detail={path} optional />
+    );
   return {
     key,
     level: 1,

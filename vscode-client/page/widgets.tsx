@@ -25,12 +25,13 @@ export function IconButton(props: {
 }
 
 /** A name, then a dim path that loses its start when there is no room: the end says the most. */
-export function Label({ name, detail }: { name: string; detail?: string }) {
+export function Label(props: { name: string; detail?: string; optional?: boolean }) {
+  const { name, detail, optional } = props;
   return (
     <span class="label">
       <span class="name">{name}</span>
       {detail && (
-        <span class="detail dim">
+        <span class={optional ? "detail dim optional" : "detail dim"}>
           <bdi>{detail}</bdi>
         </span>
       )}
