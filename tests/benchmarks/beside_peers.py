@@ -12,6 +12,7 @@ from tests.support.client import CTXLINE
 from tests.support.trees import environment
 
 SERVE = [CTXLINE, "serve"]
+EMPTY_COMMAND = "import argparse, os, typing; argparse.ArgumentParser().parse_args(); os._exit(0)"
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
 
 
@@ -38,6 +39,9 @@ def servers(largest, peers, scratch):
         for name, target in [("ours", 3), ("floor", None)]:
             label = "99th percentile; our median" if target else "the same for the floor"
             compare(label, keys[name], keys[name], target, summary=percentile_99)
+        compare(
+            "memory after those keystrokes; floor", [ours.megabytes], [floor.megabytes], 1.5, "MB"
+        )
         more = in_turns(
             100,
             rumdl=rumdl.keystroke,
@@ -49,7 +53,13 @@ def servers(largest, peers, scratch):
         compare("keystroke to sidebar; rumdl's keystroke", more["sidebar"], more["rumdl"], 2)
         compare("change on disk to diagnostics; rumdl's keystroke", more["disk"], more["rumdl"], 4)
         compare("start to first diagnostics; floor", starts["ours"], starts["floor"], 1.3)
-        compare("memory after all that; floor", [ours.megabytes], [floor.megabytes], 1.5, "MB")
+        compare(
+            "memory with the sidebar in use too; floor",
+            [ours.megabytes],
+            [floor.megabytes],
+            1.5,
+            "MB",
+        )
         row("idle, percent of a core", "over 20 s", ours.process.cpu_percent(20), 1)
 
 
@@ -61,19 +71,24 @@ def checks(repositories, largest, peers):
     medians = []
     for root in repositories:
         commands = {"ours": run(root, CTXLINE, "check")}
+        commands["floor"] = run(root, sys.executable, "-c", EMPTY_COMMAND)
         commands["doctor"] = run(root, peers / "agents-doctor", "check")
         commands |= {"agnix": run(root, peers / "agnix", ".")} if root == largest else {}
         samples = in_turns(15, **commands)
-        medians.append([statistics.median(samples[name]) for name in ("ours", "doctor")])
+        medians.append([statistics.median(samples[name]) for name in ("ours", "floor", "doctor")])
         if root == largest:
             compare(
                 "`check` on the largest repository; agnix", samples["ours"], samples["agnix"], 1
             )
-    ours, doctor = map(statistics.geometric_mean, zip(*medians, strict=True))
-    ratios = [one / other for one, other in medians]
-    spread = f" ({min(ratios):.2f}-{max(ratios):.2f})"
-    name = "`check`, geometric mean over the corpus; agents-doctor"
-    row(name, f"{ours:.1f} against {doctor:.1f} ms", ours / doctor, 0.5, spread)
+    ours, floor, doctor = zip(*medians, strict=True)
+    for name, times, target in [
+        ("`check`, geometric mean over the corpus; agents-doctor", ours, 0.5),
+        ("a Python command that only parses its flags; agents-doctor", floor, None),
+    ]:
+        mean, reference = map(statistics.geometric_mean, (times, doctor))
+        ratios = [one / other for one, other in zip(times, doctor, strict=True)]
+        spread = f" ({min(ratios):.2f}-{max(ratios):.2f})"
+        row(name, f"{mean:.1f} against {reference:.1f} ms", mean / reference, target, spread)
 
 
 def _ran(done):

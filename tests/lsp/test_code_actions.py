@@ -97,3 +97,17 @@ def test_the_server_saves_as_utf8_only_when_asked(serve, root):
     assert path.read_bytes().startswith(b"\xff\xfe")
     client.request("workspace/executeCommand", action["command"])
     assert path.read_bytes() == "Café.\r\n".encode()
+
+
+def test_proving_gives_way_to_an_edit(serve, root):
+    write(root, {"AGENTS.md": TEXT} | {f"p{n}/AGENTS.md": f"Rule {n}.\n" for n in range(500)})
+    client, path = serve(root), root / "AGENTS.md"
+    client.open(path)
+    client.hover(path)
+    position = {"line": 680, "character": 0}
+    params = {"textDocument": {"uri": path.as_uri()}, "context": {"diagnostics": []}}
+    params["range"] = {"start": position, "end": position}
+    client.send({"id": "fixes", "method": "textDocument/codeAction", "params": params})
+    client.drain(0.01, most=0.01)
+    client.change(path, "Short.\n")
+    assert client.reply_to("fixes")["result"] == []

@@ -134,7 +134,9 @@ def test_permissions_are_removed_and_given_back(serve, root):
     for target in (path, path.parent):
         client.wait_until(lambda: client.codes(path) == ["truncated-file"])
         target.chmod(0)
-        client.wait_until(lambda target=target: "permission to read" in str(client.findings(target)))
+        client.wait_until(
+            lambda target=target: "permission to read" in str(client.findings(target))
+        )
         assert [each["code"] for each in client.findings(target)] == ["unreadable-file"]
         target.chmod(0o755)
     client.wait_until(lambda: client.codes(path) and not client.findings(path.parent))

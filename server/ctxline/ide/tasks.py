@@ -45,6 +45,7 @@ class SectionChoice(Record):
     span: Span
     tokens: int
     is_kept: bool
+    is_match: bool
     reason: str
     """Such as "matches refund, card" or "no match, and no room"."""
 
@@ -86,8 +87,8 @@ def choices_for(workspace: Workspace, launch: Launch) -> list[SectionChoice]:
     parts, limit, _ = gather(workspace.reader(), launch)
     choices = Selection(parts, limit, Goal(goal)).choices()
     return [
-        SectionChoice(part.label, section.title, section.span, tokens, is_kept, reason)
-        for part, section, tokens, is_kept, _, reason in choices
+        SectionChoice(part.label, section.title, section.span, tokens, is_kept, bool(words), reason)
+        for part, section, tokens, is_kept, words, reason in choices
         if section.span
     ]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ctxline.files.confined import Confined
 from ctxline.files.overlay import Overlay
@@ -45,6 +45,8 @@ class Workspace:
         self.ledger = Ledger()
         self.stale: dict[Launch, None] = {}
         self.failures: list[str] = []
+        self.checkpoint: Callable[[], None] = lambda: None
+        """Called between builds, here and in trials. It may raise to give up a long job."""
         self._previews: dict[Launch, Build] = {}
         self._to_rescan: set[str] = set()
         self._needs_plan = True
@@ -89,6 +91,7 @@ class Workspace:
 
     def step(self) -> None:
         """Does one small piece of the outstanding work."""
+        self.checkpoint()
         if self._planning:
             if next(self._planning, self) is self:
                 self._planning = None
@@ -112,6 +115,7 @@ class Workspace:
 
     def context_for(self, launch: Launch) -> Context:
         """Any launch's context as of now, checked or not. It waits for no other launch."""
+        self.checkpoint()
         self.settle(plan_only=True)
         if launch in self.stale:
             self.rebuild(launch)
@@ -137,7 +141,7 @@ class Workspace:
         overlay = Overlay(self._store)
         other = Workspace(overlay, self._env, self.scope)
         other.plan, other.survey, other.ledger = self.plan, self.survey.copy(), self.ledger.copy()
-        other._planning, other._needs_plan = None, False
+        other._planning, other._needs_plan, other.checkpoint = None, False, self.checkpoint
         for path, data in files.items():
             other.notice(overlay.write(path, data))
         return other.settle()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _SAVE_COMMAND = "ctxline.saveAsUtf8"
 _MAX_FINDINGS = 5
+_RESPITE_SECONDS = 0.02
 
 
 def register(server: Server) -> None:
@@ -29,19 +31,28 @@ def register(server: Server) -> None:
     async def code_action(params: types.CodeActionParams) -> list[Json]:
         if not any(kind in ("", "quickfix") for kind in params.context.only or [""]):
             return []
-        await server.scheduler.settled()
-        found = server.locate(params.text_document.uri)
-        return actions.at(*found, params.range) if found else []
+        # Proving takes a while, so it gives way to whatever the editor sends, and starts again.
+        while True:
+            await server.scheduler.settled()
+            found = server.locate(params.text_document.uri)
+            try:
+                return actions.at(*found, params.range) if found else []
+            except _InterruptedError:
+                await asyncio.sleep(_RESPITE_SECONDS)
 
     @server.command(_SAVE_COMMAND)
     def save_as_utf8(*arguments: Any) -> None:
         actions.save(str(arguments[0]) if arguments else "")
 
 
+class _InterruptedError(Exception):
+    pass
+
+
 class _Actions:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._proven: dict[tuple[str, str], list[Fix]] = {}
+        self._proven: dict[object, list[Fix]] = {}
         """Editors ask again at each move of the cursor."""
         self._saves: dict[str, tuple[bytes, bytes]] = {}
 
@@ -86,10 +97,18 @@ class _Actions:
     def _fixes(self, workspace: Workspace, finding: Finding) -> list[Fix]:
         from ctxline.fixes.offers import fixes_for
 
-        key = finding.path, f"{finding.ranges[0]} {finding.message}"
+        key = self._server.session.revision, finding.path, finding.ranges[0], finding.message
         if key not in self._proven:
-            self._proven[key] = list(fixes_for(workspace, finding))
+            usual, workspace.checkpoint = workspace.checkpoint, self._give_way
+            try:
+                self._proven[key] = list(fixes_for(workspace, finding))
+            finally:
+                workspace.checkpoint = usual
         return self._proven[key]
+
+    def _give_way(self) -> None:
+        if self._server.has_input():
+            raise _InterruptedError
 
     def _how_to_apply(self, workspace: Workspace, fix: Fix) -> Json | None:
         from ctxline.lsp.workspace_edits import workspace_edit

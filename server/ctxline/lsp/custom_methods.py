@@ -25,7 +25,7 @@ from ctxline.settings.values import FILE_NAME
 
 
 def answer(server: Server, method: str, params: object) -> Json | None:
-    """For a settled session. None if no folder is open, or there is nothing to say."""
+    """None if no folder is open, or there is nothing to say."""
     params_type, handler = _HANDLERS[method]
     try:
         selection = params_type.model_validate(params)

@@ -18,7 +18,9 @@ def register(server: Server) -> None:
             # Pydantic is slow to import, and most clients never ask.
             from ctxline.lsp.custom_methods import answer
 
-            await server.scheduler.settled()
+            # Only the headroom is about all launches. The sidebar must not wait for the others.
+            scheduler = server.scheduler
+            await (scheduler.settled() if method == "ctxline/headroom" else scheduler.ready())
             if announce_change not in server.scheduler.on_changed:
                 server.scheduler.on_changed.append(announce_change)
             return answer(server, method, params)

@@ -31,9 +31,7 @@ class _Progress:
         if self._token or time.monotonic() - self._busy_since < _PATIENCE_SECONDS:
             return
         window = self._server.client_capabilities.window
-        workspaces = self._server.session.workspaces.values()
-        is_scan = not all(each.is_planned and each.has_built_all for each in workspaces)
-        if is_scan and window and window.work_done_progress:
+        if not self._server.scheduler.is_ready and window and window.work_done_progress:
             token = self._token = next(self._tokens)
             params = types.WorkDoneProgressCreateParams(token)
             self._server.window_work_done_progress_create(params, lambda _: self._begin(token))

@@ -27,7 +27,7 @@ class Scheduler:
         self.on_busy: list[Callable[[], None]] = []
         """Called after each slice that leaves work."""
         self.on_changed: list[Callable[[], None]] = []
-        """Called when all is rebuilt after a change."""
+        """Called when all is rebuilt after a change; after an edit, also as soon as it shows."""
         self.on_idle: list[Callable[[], None]] = []
         """Called when all is rebuilt and published."""
 
@@ -43,12 +43,26 @@ class Scheduler:
             self._is_due = True
             asyncio.get_running_loop().call_soon(self._work)
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether every launch is known and has a build, so that any one can be had at once."""
+        workspaces = self._session.workspaces.values()
+        return all(each.is_planned and each.has_built_all for each in workspaces)
+
     async def settled(self) -> None:
         """For a request that needs every launch. Edits are still served meanwhile."""
         while not self.is_settled:
-            self._waiters.append(asyncio.get_running_loop().create_future())
-            self.wake()
-            await self._waiters[-1]
+            await self._next_slice()
+
+    async def ready(self) -> None:
+        """For a request about one launch."""
+        while not self.is_ready:
+            await self._next_slice()
+
+    def _next_slice(self) -> asyncio.Future[None]:
+        self._waiters.append(asyncio.get_running_loop().create_future())
+        self.wake()
+        return self._waiters[-1]
 
     def _work(self) -> None:
         self._is_due = False
@@ -63,6 +77,9 @@ class Scheduler:
             _log.exception("Could not bring the diagnostics up to date")
             asyncio.get_running_loop().call_later(1, self.wake)
             return
+        while self._waiters:
+            if not (waiter := self._waiters.pop()).done():
+                waiter.set_result(None)
         for listener in self.on_idle if is_done else self.on_busy:
             listener()
         if not is_done:
@@ -76,7 +93,7 @@ class Scheduler:
                 if time.perf_counter() > deadline:
                     return False
         # Until a new launch is built, nobody knows whether it reads the edited file.
-        if all(each.has_built_all for each in workspaces):
+        if self._edited and self.is_ready:
             for path in list(self._edited):
                 for workspace in workspaces:
                     if len(workspace.stale) <= _FEW_LAUNCHES:
@@ -85,6 +102,8 @@ class Scheduler:
                         for launch in workspace.nearest_launches(self._session.real(path)):
                             workspace.context_for(launch)
                 self._publish_edited(path)
+            for listener in () if self.is_settled else self.on_changed:
+                listener()
         return True
 
     def _publish_edited(self, path: str) -> None:
@@ -101,9 +120,6 @@ class Scheduler:
                 _log.error("A profile failed:\n%s", workspace.failures.pop())
         for path in list(self._edited):
             self._publish_edited(path)
-        while self._waiters:
-            if not (waiter := self._waiters.pop()).done():
-                waiter.set_result(None)
         state = self._session.revision, [each.plan for each in self._session.workspaces.values()]
         if state != self._state:
             self._state = state

@@ -41,6 +41,7 @@ class Server(LanguageServer):
         self.on_initialized: list[Callable[[], None]] = []
         self.on_tick: list[Callable[[], None]] = []
         """Called each second."""
+        self.has_input: Callable[[], bool] = lambda: False
         self._warnings: set[str] = set()
 
     def locate(self, uri: str) -> tuple[Workspace, str] | None:
@@ -65,6 +66,7 @@ class Server(LanguageServer):
         stdio = Stdio(self._receive, on_end=lambda: self.stop(0))
         self.protocol.set_writer(stdio)
         self.scheduler.is_paused = lambda: stdio.is_congested
+        self.has_input = stdio.has_input
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         while True:
             await asyncio.sleep(1)

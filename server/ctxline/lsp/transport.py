@@ -14,6 +14,8 @@ import stat
 import sys
 import threading
 from collections.abc import Callable
+from itertools import chain
+from queue import SimpleQueue
 
 _CHUNK = 1 << 20
 _CONGESTED_BYTES = 4 << 20
@@ -30,7 +32,9 @@ class Stdio:
         sys.stdout = sys.stderr  # A stray print must not corrupt the stream.
         if _is_pollable(self._out):
             os.set_blocking(self._out, False)
-        if _is_pollable(self._in):
+        self._can_poll = _is_pollable(self._in)
+        self._arrived: SimpleQueue[bytes] = SimpleQueue()
+        if self._can_poll:
             self._loop.add_reader(self._in, self._read_all)
         else:
             threading.Thread(target=self._read_in_thread, daemon=True).start()
@@ -39,6 +43,12 @@ class Stdio:
     def is_congested(self) -> bool:
         """The client has stopped reading."""
         return len(self._output) > _CONGESTED_BYTES
+
+    def has_input(self) -> bool:
+        """Whether the client has sent something that is not handled yet."""
+        if self._can_poll:
+            return bool(select.select([self._in], [], [], 0)[0])
+        return not self._arrived.empty()
 
     def write(self, data: bytes) -> None:
         was_idle = not self._output
@@ -72,13 +82,14 @@ class Stdio:
         """Takes all that is waiting, so that a burst of edits is rebuilt once."""
         for _ in range(64):
             self._receive(self._read())
-            if not select.select([self._in], [], [], 0)[0]:
+            if not self.has_input():
                 return
 
     def _read_in_thread(self) -> None:
-        while data := self._read():
-            self._loop.call_soon_threadsafe(self._receive, data)
-        self._loop.call_soon_threadsafe(self._receive, b"")
+        """For Windows, whose pipes the event loop cannot poll."""
+        for data in chain(iter(self._read, b""), [b""]):
+            self._arrived.put(data)
+            self._loop.call_soon_threadsafe(lambda: self._receive(self._arrived.get()))
 
     def _read(self) -> bytes:
         try:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ctxline.ide.findings import Finding, findings_in
 from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Severity
 from ctxline.model.launch import Launch
+from ctxline.model.record import Record
 
 _MAX_FILES = 20
 
@@ -24,7 +23,7 @@ def findings_of(workspace: Workspace, launch: Launch) -> list[Finding]:
     return sorted(findings, key=lambda each: list(Severity).index(each.severity))
 
 
-class _AllBut(NamedTuple):
+class _AllBut(Record):
     launch: Launch
 
     def __contains__(self, other: object) -> bool:

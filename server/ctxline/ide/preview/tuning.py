@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ctxline.agents import layered
 from ctxline.ide.preview.launches import launch_for
 from ctxline.ide.preview.layers import as_a_line
-from ctxline.ide.tasks import SectionChoice, choices_for
+from ctxline.ide.tasks import choices_for
 from ctxline.ide.workspace import Workspace
 from ctxline.model.launch import Launch
 from ctxline.model.limits import Limit
 from ctxline.model.outline import sections_in
+from ctxline.model.record import Record
 from ctxline.model.source import Span
 
 
-class Reason(NamedTuple):
+class Reason(Record):
     text: str
     matches_goal: bool = False
 
@@ -56,11 +55,7 @@ def goal_reasons(workspace: Workspace, launch: Launch) -> Reasons:
     """Why the goal keeps or leaves each section. Of a long one's pieces, the best speaks."""
     reasons: Reasons = {}
     choices = choices_for(workspace, launch)
-    for choice in sorted(choices, key=lambda each: (_is_match(each), each.is_kept)):
-        reason = Reason(as_a_line(choice.reason), _is_match(choice))
+    for choice in sorted(choices, key=lambda each: (each.is_match, each.is_kept)):
+        reason = Reason(as_a_line(choice.reason), choice.is_match)
         reasons.update({section.span: reason for section in sections_in(choice.span)})
     return reasons
-
-
-def _is_match(choice: SectionChoice) -> bool:
-    return choice.reason.startswith("matches")
