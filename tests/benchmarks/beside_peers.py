@@ -45,11 +45,13 @@ def servers(largest, peers, scratch):
         more = in_turns(
             100,
             rumdl=rumdl.keystroke,
+            first=ours.hover,
             hover=ours.hover,
             sidebar=ours.sidebar,
             disk=lambda: ours.disk_change(nested),
         )
         compare("hover; rumdl's keystroke", more["hover"], more["rumdl"], 0.5)
+        compare("the first hover after a change", more["first"], more["rumdl"], 0.5)
         compare("keystroke to sidebar; rumdl's keystroke", more["sidebar"], more["rumdl"], 2)
         compare("change on disk to diagnostics; rumdl's keystroke", more["disk"], more["rumdl"], 4)
         compare("start to first diagnostics; floor", starts["ours"], starts["floor"], 1.3)

@@ -14,7 +14,7 @@ _PAUSE = 0.03
 class Typist:
     def __init__(self, command, root, path):
         self._root = root
-        self._edits = 0
+        self._edits = self._hovers = 0
         started = time.perf_counter()
         self.client = Client(command, env=environment(root), cwd=root)
         self.client.initialize(root)
@@ -40,7 +40,8 @@ class Typist:
 
     def hover(self):
         self.client.drain(_PAUSE)
-        return timed(lambda: self.client.hover(self._path, line=10))
+        self._hovers += 1
+        return timed(lambda: self.client.hover(self._path, line=self._hovers * 7 % 180))
 
     def sidebar(self):
         """From a keystroke until the sidebar has all that it draws."""

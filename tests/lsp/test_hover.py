@@ -47,4 +47,4 @@ def test_text_from_a_file_becomes_no_link_image_or_html(serve, root):
     assert all(each.startswith(root.as_uri()) for each in re.findall(r'href="(.*?)"', html))
     assert html.count("<td") == 6
     assert "&lt;img src=x onerror" in html
-    assert not re.search(r"https://|www\.|a@example|\x1b|\$\(zap", hover)
+    assert not re.search(r"https://|www\.|@example|\x1b|\$\(zap", hover)

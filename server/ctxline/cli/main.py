@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
 import gc
 import os
 import sys
 from importlib import import_module
-from typing import NoReturn
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
-from ctxline._version import __version__
 from ctxline.cli.terminal import CannotRun, complain
 
 _COMMANDS = {
@@ -22,15 +21,6 @@ _COMMANDS = {
     "agents": "list the profiles, and why each is on or off here",
     "serve": "run the language server on stdio",
 }
-_EXAMPLES = """\
-examples:
-  ctxline check                        every loss, from every start folder
-  ctxline show --agent codex api       the budget of Codex, started in api/
-  ctxline render --budget 4000         the layered message, fitted to 4,000 tokens
-  ctxline render --goal "fix CI"       the same, with the sections that matter to a task
-  ctxline explain AGENTS.md:120        who sees this line?
-
-Run "ctxline COMMAND --help" for a command's options."""
 
 
 def run() -> NoReturn:
@@ -48,39 +38,29 @@ def run() -> NoReturn:
 
 
 def main(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in _COMMANDS:
-        overview = _overview()
-        overview.parse_args(arguments[:1])
-        overview.print_help(sys.stderr)
-        return 2
-    name = arguments[0]
+    name, *rest = arguments or [""]
+    if name not in _COMMANDS:
+        from ctxline.cli.parsing import show_overview
+
+        return show_overview(_COMMANDS, arguments[:1])
     command = import_module(f"ctxline.cli.{name}")
-    parser = _parser(f"ctxline {name}", f"{_COMMANDS[name].capitalize()}.", command.EXAMPLES)
-    command.add_arguments(parser)
+    flags: object
+    if name == "check" and not rest:
+        command.add_arguments(flags := _Defaults())
+    else:
+        from ctxline.cli.parsing import parse
+
+        flags = parse(name, _COMMANDS[name], command, rest)
     try:
-        status: int = command.run(parser.parse_args(arguments[1:]))
+        status: int = command.run(flags)
     except CannotRun as error:
         complain(str(error))
         return 2
     return status
 
 
-def _overview() -> argparse.ArgumentParser:
-    about = "Shows what an AI agent is told by its instruction files, and which lines it loses."
-    parser = _parser("ctxline", about, _EXAMPLES)
-    parser.add_argument("--version", action="version", version=f"ctxline {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    return parser
+class _Defaults(SimpleNamespace):
+    """Flags as argparse would set them with no arguments. It takes a tenth of a plain check."""
 
-
-def _parser(program: str, description: str, examples: str) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
-        program,
-        description=description,
-        epilog=examples,
-        # A fixed width spares argparse the import of shutil.
-        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
-        allow_abbrev=False,
-    )
+    def add_argument(self, name: str, default: object = None, **_: Any) -> None:
+        setattr(self, name.lstrip("-").replace("-", "_"), default)

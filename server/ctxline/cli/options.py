@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from ctxline.agents.registry import PROFILES
 from ctxline.cli.terminal import CannotRun, complain
@@ -16,6 +16,9 @@ from ctxline.ide.plan import Scope, find_root
 from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Code
 from ctxline.settings.values import Settings
+
+if TYPE_CHECKING:
+    import argparse
 
 
 def add_folder(parser: argparse.ArgumentParser) -> None:
@@ -99,5 +102,7 @@ def agents_line(workspace: Workspace) -> str:
 
 def _budget(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 19):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
+        from argparse import ArgumentTypeError
+
+        raise ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
     return int(text)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable
 from enum import Enum
+from functools import cache
 
 from ctxline.ide import phrases
 from ctxline.ide.wording import words_for
@@ -14,6 +17,8 @@ from ctxline.model.losses import Problem
 from ctxline.model.passage import DEFERRED, KEPT, LOST, Fate
 from ctxline.model.record import Record
 from ctxline.model.source import Obstacle, Span
+
+_Test = Callable[[Span], bool]
 
 
 class Verdict(Enum):
@@ -57,35 +62,47 @@ class Answer(Record):
 def answers_for(
     workspace: Workspace, path: str, line: int | None, agents: list[str]
 ) -> list[Answer]:
-    """One answer for each agent and verdict. `line` counts from 0; None asks about the file."""
+    """One answer for each agent and verdict, in a settled workspace.
+
+    `line` counts from 0; None asks about the whole file.
+    """
     real = workspace.snapshot.resolve(path).real
     launches = {*workspace.ledger.readers(real), *workspace.ledger.problems.get(path, ())}
-    ordered = sorted(launches, key=lambda launch: launch.order)
+    is_at = cache(lambda span: _is_at(span, line))
+    found: dict[tuple[str, Verdict], tuple[Launch, str, Problem | None]] = {}
+    starts: Counter[tuple[str, Verdict]] = Counter()
+    for launch in sorted(launches, key=lambda launch: launch.order):
+        if launch.agent in agents:
+            context = workspace.ledger.builds[launch].context
+            verdict, trigger, problem = _verdict(context, real, is_at)
+            if verdict is not Verdict.NOT_READ:
+                first = found.setdefault((launch.agent, verdict), (launch, trigger, problem))[0]
+                starts[launch.agent, verdict] += first is not launch and not launch.touch
     answers: list[Answer] = []
     for agent in agents:
-        found: dict[Verdict, Answer] = {}
-        for launch in (each for each in ordered if each.agent == agent):
-            verdict, trigger, problem = _verdict(workspace.context_for(launch), real, line)
-            if verdict in found:
-                others = found[verdict].others + (not launch.touch)
-                found[verdict] = found[verdict]._replace(others=others)
-            elif verdict is not Verdict.NOT_READ:
-                detail = _why(problem, line, workspace.root) if problem else trigger
-                found[verdict] = Answer(
-                    agent, verdict, detail, launch, 0, problem and problem.cause
-                )
-        answers += found.values() or [Answer(agent, Verdict.NOT_READ)]
+        answers += [
+            Answer(
+                agent,
+                verdict,
+                _why(problem, line, workspace.root) if problem else trigger,
+                launch,
+                starts[agent, verdict],
+                problem and problem.cause,
+            )
+            for (owner, verdict), (launch, trigger, problem) in found.items()
+            if owner == agent
+        ] or [Answer(agent, Verdict.NOT_READ)]
     return answers
 
 
-def _verdict(context: Context, real: str, line: int | None) -> tuple[Verdict, str, Problem | None]:
+def _verdict(context: Context, real: str, is_at: _Test) -> tuple[Verdict, str, Problem | None]:
     fates: dict[Fate, str | None] = {}
     for layer in context.layers:
         for _, span, fate, _, _ in layer.body.segments:
-            if span and span.source.real == real and _is_at(span, line):
+            if span and span.source.real == real and is_at(span):
                 # A copy that is sent at the start outranks one that waits.
                 fates[fate] = layer.trigger if fates.get(fate, True) else None
-    problem = _problem_at(context, real, line) if fates else None
+    problem = _problem_at(context, real, is_at) if fates else None
     if problem:
         is_partial = KEPT in fates and problem.cause != Garbled(Obstacle.UTF16)
         return Verdict.PARTLY_LOST if is_partial else Verdict.LOST, "", problem
@@ -99,12 +116,12 @@ def _verdict(context: Context, real: str, line: int | None) -> tuple[Verdict, st
     return Verdict.REMOVED if fates else Verdict.NOT_READ, "", None
 
 
-def _problem_at(context: Context, real: str, line: int | None) -> Problem | None:
+def _problem_at(context: Context, real: str, is_at: _Test) -> Problem | None:
     for problem in context.problems:
         source = context.sources.get(problem.path)
         if source and source.real == real and (problem.fate or type(problem.cause) is Garbled):
             is_everywhere = not problem.spans or source.garbling is Obstacle.UTF16
-            if is_everywhere or any(_is_at(span, line) for span in problem.spans):
+            if is_everywhere or any(map(is_at, problem.spans)):
                 return problem
     return None
 

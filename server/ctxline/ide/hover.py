@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
+from heapq import nsmallest
 from itertools import islice
 
 from ctxline.files.paths import relative
@@ -31,80 +33,81 @@ _MARKS = {
     Verdict.PARTLY_LOST: "✗",
     Verdict.LOST: "✗",
 }
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&!#$()]")
+_ESCAPES = {ord(each): f"\\{each}" for each in "\\`*_[]<>|~&!#$()"}
 # Even plain text becomes a link if it looks like an address. An unseen word joiner breaks that.
-_AUTOLINK = re.compile(r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=\w)(?=@)", re.IGNORECASE)
+_AUTOLINK = re.compile(r":(?=//)|[wW]{3}(?=\.)|@")
 
 
-def hover_text(
-    workspace: Workspace, path: str, line: int, uri_of: Callable[[str], str]
-) -> str | None:
-    """Markdown for a line, from 0, of a settled workspace; None if no launch knows the file."""
-    plan = workspace.plan
-    agents = plan.active or [plan.default_agent]
-    answers = answers_for(workspace, path, line, agents)
-    known = [answer for answer in answers if answer.launch]
-    if not known:
-        return None
-    return _Hover(workspace, path, uri_of).write(answers, known, line)
+class FileHovers:
+    """The hovers of one file. Most of each is the same on every line, and is worked out once."""
 
-
-def as_text(text: str) -> str:
-    """Users' text, made inert in Markdown."""
-    return _AUTOLINK.sub("\u2060", _SPECIAL.sub(r"\\\g<0>", phrases.printable(text)))
-
-
-class _Hover:
     def __init__(self, workspace: Workspace, path: str, uri_of: Callable[[str], str]) -> None:
         self._workspace = workspace
         self._root = workspace.root
+        self._path = path
+        self._version = workspace.ledger.version
         self._real = workspace.snapshot.resolve(path).real
-        self._uri_of = uri_of
+        sources = workspace.reader().content(path).sources.values()
+        self._names = {path, *(source.path for source in sources)}
+        """Every name that launches know this file by."""
+        self._uri_of = cache(uri_of)
+        self._pushed_out = self._find_pushed_out()
+        self._pushing = self._describe_pushing()
+        self._reports: dict[Launch, list[str]] = {}
 
-    def write(self, answers: list[Answer], known: list[Answer], line: int) -> str:
-        pushed_out = self._pushed_out()
-        launch = self._focus(known, pushed_out)
+    def is_for(self, workspace: Workspace, path: str) -> bool:
+        now = workspace, path, workspace.ledger.version
+        return now == (self._workspace, self._path, self._version)
+
+    def at(self, line: int) -> str | None:
+        """Markdown for a line, from 0, of a settled workspace; None if no launch knows the file."""
+        plan = self._workspace.plan
+        answers = answers_for(
+            self._workspace, self._path, line, plan.active or [plan.default_agent]
+        )
+        if (launch := self._focus(answers)) is None:
+            return None
         context = self._workspace.context_for(launch)
         here = [_answer_line(each, is_in_focus=each.launch == launch) for each in answers]
-        here += self._section_cost(context, line), self._pushing(pushed_out)
-        # An editor shows only a dozen lines before it scrolls, so losses come before the table.
-        blocks = [
-            "  \n".join(filter(None, here)),
-            self._headline(launch, context),
-            self._lost_sections(context),
-            self._layer_table(context),
-        ]
-        return "\n\n".join(filter(None, blocks))
+        here += self._section_cost(context, line), self._pushing
+        if launch not in self._reports:
+            # An editor shows only a dozen lines before it scrolls, so losses come before the table.
+            self._reports[launch] = [
+                self._headline(launch, context),
+                self._lost_sections(context),
+                self._layer_table(context),
+            ]
+        return "\n\n".join(filter(None, ["  \n".join(filter(None, here)), *self._reports[launch]]))
 
-    def _focus(self, known: list[Answer], pushed_out: dict[str, Launch]) -> Launch:
+    def _focus(self, answers: list[Answer]) -> Launch | None:
         """The launch to show in full: one that loses this line, else one that loses others."""
-        losing = [each.launch for each in known if each.launch and each.verdict.is_loss]
-        others = sorted(pushed_out.values(), key=lambda launch: launch.order)
-        return next(iter(losing or others or [each.launch for each in known if each.launch]))
+        known = [each.launch for each in answers if each.launch]
+        losing = [each.launch for each in answers if each.launch and each.verdict.is_loss]
+        others = nsmallest(1, self._pushed_out.values(), key=lambda launch: launch.order)
+        return next(iter(losing or others or known), None)
 
-    def _pushed_out(self) -> dict[str, Launch]:
+    def _find_pushed_out(self) -> dict[str, Launch]:
         """The other files that lose text to a limit of which this one uses part."""
-        workspace = self._workspace
+        ledger = self._workspace.ledger
         pushed: dict[str, Launch] = {}
-        for launch in sorted(workspace.ledger.readers(self._real), key=lambda each: each.order):
-            context = workspace.context_for(launch)
-            if launch.agent not in workspace.plan.active or not context.problems:
-                continue
-            sent = (layer.path for layer in context.layers if layer.cost)
-            own = {path for path in sent if self._is_mine(context, path)}
-            for problem in context.problems if own else ():
-                cause = problem.cause
-                if not isinstance(cause, OverLimit) or self._is_mine(context, problem.path):
-                    continue
-                if any(share.path in own for share in cause.meter.shares):
-                    pushed.setdefault(problem.path, launch)
+        for path in sorted(ledger.problems.keys() - self._names):
+            launches = [
+                launch
+                for launch, problems in ledger.problems[path].items()
+                for _, cause, _, _ in problems
+                if type(cause) is OverLimit and self._uses_room(launch, cause.meter)
+            ]
+            if launches:
+                pushed[path] = min(launches, key=lambda launch: launch.order)
         return pushed
 
-    def _is_mine(self, context: Context, path: str | None) -> bool:
-        source = context.sources.get(path or "")
-        return source is not None and source.real == self._real
+    def _uses_room(self, launch: Launch, meter: Meter) -> bool:
+        charged = self._names.intersection([share.path for share in meter.shares])
+        layers = self._workspace.ledger.builds[launch].context.layers if charged else ()
+        return any(layer.cost and layer.path in charged for layer in layers)
 
-    def _pushing(self, pushed_out: dict[str, Launch]) -> str:
+    def _describe_pushing(self) -> str:
+        pushed_out = self._pushed_out
         if not pushed_out:
             return ""
         links = [self._link(relative(path, self._root), path) for path in islice(pushed_out, 4)]
@@ -116,7 +119,7 @@ class _Hover:
         if source is None or source.obstacle or not source.text:
             return ""
         section = section_at(source, source.line(line).start)
-        name = f'Section "{as_text(phrases.shortened(section.title, 60))}"'
+        name = f'Section "{_as_text(phrases.shortened(section.title, 60))}"'
         if not section.level:
             name = "This file" if section.span == source.whole else "The text above the headings"
         cost = phrases.amount(context.unit.measure(section.span.text), context.unit.name)
@@ -126,22 +129,22 @@ class _Hover:
         return f"{name} costs **{cost}**, or {total:,} with its subsections."
 
     def _headline(self, launch: Launch, context: Context) -> str:
-        title = as_text(phrases.launch_title(launch))
+        title = _as_text(phrases.launch_title(launch))
         meter = context.tightest_meter
         if meter is None:
             total = sum(layer.cost for layer in context.layers)
             return f"**{title}** · {phrases.amount(total, context.unit.name)}, with no limit"
-        headroom = as_text(phrases.headroom_phrase(meter, self._root))
+        headroom = _as_text(phrases.headroom_phrase(meter, self._root))
         usage = f"{meter.used:,} of {phrases.amount(meter.limit.value, meter.limit.unit.name)}"
-        lines = [f"**{title}** · {headroom}", f"`{_bar(meter)}` {usage}", as_text(meter.caveat)]
+        lines = [f"**{title}** · {headroom}", f"`{_bar(meter)}` {usage}", _as_text(meter.caveat)]
         return "  \n".join(filter(None, lines))
 
     def _layer_table(self, context: Context) -> str:
         layers = [layer for layer in context.layers if layer.fate is not REMOVED]
         rows = [f"| Layer | {context.unit.name.capitalize()} | {_GAP}Fate |", "| :-- | --: | :-- |"]
         for layer in layers[:_MAX_LAYERS]:
-            label = self._link(layer.label, layer.path) if layer.path else as_text(layer.label)
-            label = f"**{label}**" if self._is_mine(context, layer.path) else label
+            label = self._link(layer.label, layer.path) if layer.path else _as_text(layer.label)
+            label = f"**{label}**" if layer.path in self._names else label
             fate = f"cut to {layer.cost:,}" if layer.fate is CUT else layer.fate.value
             fate = fate if fate in ("kept", "deferred") else f"**{fate}**"
             rows.append(f"| {label} | {layer.size:,} | {_GAP}{fate} |")
@@ -151,7 +154,7 @@ class _Hover:
 
     def _lost_sections(self, context: Context) -> str:
         losses = [each for each in context.problems if isinstance(each.cause, OverLimit)]
-        losses.sort(key=lambda loss: not self._is_mine(context, loss.path))
+        losses.sort(key=lambda loss: loss.path not in self._names)
         sections = [section for loss in losses for section in _sections_lost(loss)]
         items = [self._lost_item(*section) for section in sections[:_MAX_SECTIONS]]
         if len(sections) > _MAX_SECTIONS:
@@ -163,20 +166,26 @@ class _Hover:
         name = relative(source.path, self._root)
         link = self._link(phrases.shortened(title, 60) or name, source.path, line)
         words = source.text[body.start : min(body.end, body.start + 400)].split()
-        excerpt = as_text(phrases.shortened(" ".join(words).lstrip("-*+> "), 60))
-        place = as_text(f"{name}:{line}")
+        excerpt = _as_text(phrases.shortened(" ".join(words).lstrip("-*+> "), 60))
+        place = _as_text(f"{name}:{line}")
         return f"- {link} · {place}" + (f" — *{excerpt}*" if excerpt else "")
 
     def _link(self, text: str, path: str, line: int | None = None) -> str:
         target = self._uri_of(path).replace("(", "%28").replace(")", "%29").replace("|", "%7C")
-        return f"[{as_text(text)}]({target}{f'#L{line}' if line else ''})"
+        return f"[{_as_text(text)}]({target}{f'#L{line}' if line else ''})"
+
+
+def _as_text(text: str) -> str:
+    """Users' text, made inert in Markdown."""
+    text = phrases.printable(text).translate(_ESCAPES)
+    return _AUTOLINK.sub("\\g<0>\u2060", text) if _AUTOLINK.search(text) else text
 
 
 def _answer_line(answer: Answer, *, is_in_focus: bool) -> str:
     if is_in_focus and isinstance(answer.cause, OverLimit):
         answer = answer._replace(detail=f"over its {answer.cause.meter.limit.name}")
     name = phrases.capitalised(phrases.agent_name(answer.agent))
-    return f"{_MARKS.get(answer.verdict, '–')} **{name}**: {as_text(answer.sentence)}"
+    return f"{_MARKS.get(answer.verdict, '–')} **{name}**: {_as_text(answer.sentence)}"
 
 
 def _bar(meter: Meter) -> str:

@@ -22,6 +22,8 @@ class Ledger:
         self._readers: dict[str, dict[Launch, None]] = {}
         self._links: dict[str, set[str]] = {}
         self._touched: set[str] = set()
+        self.version = 0
+        """Grows with each change."""
         self._is_all_touched = False
 
     def copy(self) -> Ledger:
@@ -33,6 +35,7 @@ class Ledger:
 
     def record(self, launch: Launch, build: Build | None, problems: Iterable[Problem] = ()) -> None:
         """Replaces what is known of a launch; with no build, forgets it."""
+        self.version += 1
         before = self.builds.get(launch)
         was_read = before.reads.contents if before else set()
         is_read = build.reads.contents if build else set()

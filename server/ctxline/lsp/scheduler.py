@@ -13,6 +13,8 @@ from ctxline.lsp.diagnostics import Publisher
 _log = logging.getLogger(__name__)
 _SLICE_SECONDS = 0.001
 _FEW_LAUNCHES = 4
+# Of the event loop: a request that comes while we are busy is run and answered before we go on.
+_TURNS_FOR_A_REQUEST = 2
 
 
 class Scheduler:
@@ -21,6 +23,7 @@ class Scheduler:
         self._publisher = publisher
         self._edited: dict[str, None] = {}
         self._is_due = False
+        self._turns_to_wait = 0
         self._waiters: list[asyncio.Future[None]] = []
         self._state: object = None
         self.is_paused: Callable[[], bool] = lambda: False
@@ -39,7 +42,9 @@ class Scheduler:
         """Schedules the outstanding work. The `edited` file's diagnostics go out first."""
         if edited:
             self._edited[edited] = None
-        if not self._is_due:
+        if self._is_due:
+            self._turns_to_wait = _TURNS_FOR_A_REQUEST
+        else:
             self._is_due = True
             asyncio.get_running_loop().call_soon(self._work)
 
@@ -65,6 +70,10 @@ class Scheduler:
         return self._waiters[-1]
 
     def _work(self) -> None:
+        if self._turns_to_wait and not self._edited:
+            self._turns_to_wait -= 1
+            asyncio.get_running_loop().call_soon(self._work)
+            return
         self._is_due = False
         if self.is_paused():
             asyncio.get_running_loop().call_later(0.1, self.wake)

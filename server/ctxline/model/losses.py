@@ -78,11 +78,13 @@ def _from_first_line(span: Span) -> Span:
 
 def _is_copied(source: Source, segments: list[Segment]) -> bool:
     """Whether a file that the agent does read holds all of this one's lines."""
-    lines = source.memo(_plain_lines)
+    clue = source.memo(_first_words)
     read = {each.span.source for each in segments if each.span and each.fate is not UNREAD}
-    # A search for a long text is slow to set up, so its start is tried first.
-    texts = (other.memo(_plain_lines) for other in read)
-    return any(len(text) >= len(lines) and lines[:48] in text and lines in text for text in texts)
+    return any(clue in other.text and _plain_lines(source) in _plain_lines(other) for other in read)
+
+
+def _first_words(source: Source) -> str:
+    return with_lf(source.text.removeprefix(BOM).lstrip()[:80]).partition("\n")[0].rstrip()
 
 
 def _plain_lines(source: Source) -> str:

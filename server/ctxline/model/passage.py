@@ -18,6 +18,8 @@ class Fate(Enum):
     DEFERRED = "deferred"
     REMOVED = "removed"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and fates are often keys.
+
 
 KEPT, CUT, DROPPED, UNREAD, DEFERRED, REMOVED = Fate
 LOST = (CUT, DROPPED, UNREAD)
