@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from tests.benchmarks.beside_peers import SERVE
-from tests.benchmarks.figures import compare, in_turns, row, timed
+from tests.benchmarks.figures import compare, in_turns, percentile_99, row, timed
 from tests.benchmarks.typist import Typist
 from tests.support.client import CTXLINE
 from tests.support.trees import environment, rules, write
@@ -37,6 +37,7 @@ def many_files(scratch):
             # Each keystroke comes while the launches of the one before are still being rebuilt.
             keys = [typist.keystroke() for _ in range(100)]
             compare(f"keystroke in the root file, {name} tree; a leaf", keys, leaves[name], 3)
+            compare("its 99th percentile", keys, leaves[name], None, summary=percentile_99)
             typist.finish_work()
     for root in (small, large):
         shutil.rmtree(root)

@@ -17,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(_: argparse.Namespace) -> None:
     # With no collection at all, the imports' garbage costs 10 MB; with the usual, 100 ms.
-    gc.set_threshold(5000)
+    # A full one would hold up a keystroke, so that is left to a pause in the typing.
+    gc.set_threshold(5000, 10, 1_000_000)
     gc.enable()
     import asyncio
     import logging

@@ -56,7 +56,7 @@ def imports_in(workspace: Workspace, real: str) -> list[Import]:
     """Each import that some agent follows from this file."""
     found = {
         each.span.source.position(each.span.start): each
-        for launch in workspace.nearest_launches(real)
+        for launch in workspace.ledger.nearest_readers(real)
         for each in workspace.context_for(launch).imports
         if each.span.source.real == real
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from ctxline.agents.registry import PROFILES
 from ctxline.files.paths import relative
@@ -80,9 +80,10 @@ def all_findings(workspace: Workspace) -> list[Finding]:
     return [finding for path in sorted(paths) for finding in findings_in(workspace, path)]
 
 
-def findings_in(workspace: Workspace, path: str, skipping: Container[Launch] = ()) -> list[Finding]:
+def findings_in(workspace: Workspace, path: str, only: Launch | None = None) -> list[Finding]:
+    """From the launches that are up to date, or from `only` one."""
     groups: dict[object, list[_Claim]] = {}
-    for claim in _claims(workspace, path, skipping):
+    for claim in _claims(workspace, path, only):
         groups.setdefault(_identity(claim), []).append(claim)
     merged: dict[object, list[list[_Claim]]] = {}
     for claims in groups.values():
@@ -93,14 +94,15 @@ def findings_in(workspace: Workspace, path: str, skipping: Container[Launch] = (
     return sorted(findings, key=lambda each: (each.ranges[0], each.code, each.message))
 
 
-def _claims(workspace: Workspace, path: str, skipping: Container[Launch]) -> Iterator[_Claim]:
+def _claims(workspace: Workspace, path: str, only: Launch | None) -> Iterator[_Claim]:
     for problem in workspace.plan.problems:
         if problem.path == path:
             is_error = isinstance(problem.cause, causes.InvalidConfig)
             yield _Claim(None, problem, Severity.ERROR if is_error else Severity.INFORMATION)
     loaders: set[str] | None = None
-    for launch, problems in workspace.ledger.problems.get(path, {}).items():
-        for problem in () if launch in skipping else problems:
+    claims = workspace.ledger.problems.get(path, {})
+    for launch in claims.keys() & {only} if only else set(claims).difference(workspace.stale):
+        for problem in claims[launch]:
             if loaders is None and isinstance(problem.cause, causes.Hidden | causes.Misnamed):
                 loaders = _agents_that_load(workspace, path)
             if not (isinstance(problem.cause, causes.Misnamed) and loaders):
@@ -110,7 +112,10 @@ def _claims(workspace: Workspace, path: str, skipping: Container[Launch]) -> Ite
 
 def _agents_that_load(workspace: Workspace, path: str) -> set[str]:
     real, ledger = workspace.snapshot.resolve(path).real, workspace.ledger
-    agents = {each.agent for each in ledger.readers(real) if real in ledger.builds[each].loaded}
+    agents = set()
+    for launch in ledger.readers(real):
+        if launch.agent not in agents and real in ledger.builds[launch].loaded:
+            agents.add(launch.agent)
     return agents.intersection(workspace.plan.active)
 
 

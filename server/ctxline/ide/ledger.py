@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeVar
 
 from ctxline.files.store import PathSets
@@ -20,6 +20,7 @@ class Ledger:
         """By the path that they are reported at."""
         self._paths: dict[Launch, Iterable[str]] = {}
         self._readers: dict[str, dict[Launch, None]] = {}
+        self._nearest: dict[str, list[Launch]] = {}
         self._links: dict[str, set[str]] = {}
         self._touched: set[str] = set()
         self.version = 0
@@ -39,6 +40,8 @@ class Ledger:
         before = self.builds.get(launch)
         was_read = before.reads.contents if before else set()
         is_read = build.reads.contents if build else set()
+        for path in was_read ^ is_read:
+            self._nearest.pop(path, None)
         for path in was_read - is_read:
             _discard(self._readers, path, launch)
         for path in is_read - was_read:
@@ -66,10 +69,23 @@ class Ledger:
             )
         } | {real_path}
 
-    def affected_by(self, changes: PathSets) -> Iterator[Launch]:
+    def nearest_readers(self, real_path: str) -> list[Launch]:
+        """For each agent, the launch that most plainly reads this file: the shallowest."""
+        if real_path not in self._nearest:
+            ordered = sorted(self.readers(real_path), key=lambda each: each.order, reverse=True)
+            if not ordered:
+                return []
+            self._nearest[real_path] = list({each.agent: each for each in ordered}.values())
+        return self._nearest[real_path]
+
+    def affected_by(self, changes: PathSets) -> dict[Launch, None]:
+        """As a dict, because copying one hashes no launch again: a root file has thousands."""
         if changes.entries or changes.listings:
-            return (launch for launch, each in self.builds.items() if each.reads.meets(changes))
-        return (launch for path in changes.contents for launch in self.readers(path))
+            return {key: None for key, each in self.builds.items() if each.reads.meets(changes)}
+        affected: dict[Launch, None] = {}
+        for path in changes.contents:
+            affected.update(self._readers.get(path, {}))
+        return affected
 
     def touch_all(self, others: Iterable[str]) -> None:
         self._is_all_touched = True

@@ -75,7 +75,7 @@ class Workspace:
         self._to_rescan.update(os.path.dirname(p) for p in changes.contents if is_gitignore(p))
         if self._planning or self.plan.files.reads.meets(changes):
             self._needs_plan |= bool(changes)
-        self.stale.update(dict.fromkeys(self.ledger.affected_by(changes)))
+        self.stale.update(self.ledger.affected_by(changes))
         self._previews = {k: v for k, v in self._previews.items() if not v.reads.meets(changes)}
 
     def notice_time(self, now: float) -> bool:
@@ -125,15 +125,6 @@ class Workspace:
             if len(self._previews) > _MAX_PREVIEWS:
                 del self._previews[next(iter(self._previews))]
         return result.context
-
-    def nearest_launches(self, real_path: str) -> list[Launch]:
-        """For each agent, the launch that most plainly reads this file: the shallowest."""
-        nearest: dict[str, Launch] = {}
-        for launch in self.ledger.readers(real_path):
-            rival = nearest.get(launch.agent)
-            if rival is None or launch.order < rival.order:
-                nearest[launch.agent] = launch
-        return list(nearest.values())
 
     def trial(self, files: Mapping[str, bytes | None]) -> Workspace:
         """This workspace as it would be with these files written, or with None deleted."""

@@ -74,7 +74,7 @@ class Publisher:
             fresh = [
                 finding
                 for name in self._names_of(workspace, path)
-                for finding in findings_in(workspace, name, workspace.stale)
+                for finding in findings_in(workspace, name)
             ]
             covered = {(each.code, each.agents) for each in fresh}
             waiting = [

@@ -108,7 +108,7 @@ class Scheduler:
                     if len(workspace.stale) <= _FEW_LAUNCHES:
                         workspace.settle()
                     else:
-                        for launch in workspace.nearest_launches(self._session.real(path)):
+                        for launch in workspace.ledger.nearest_readers(self._session.real(path)):
                             workspace.context_for(launch)
                 self._publish_edited(path)
             for listener in () if self.is_settled else self.on_changed:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import time
 
 from ctxline.lsp.server import Server
 from ctxline.lsp.watcher import Watcher
 
-_REVISIONS_BETWEEN_TIDYING = 200
+_REVISIONS_BETWEEN_TIDYING = 100
+_TICKS_OF_A_PAUSE = 3
 
 
 def register(server: Server) -> None:
@@ -20,7 +22,7 @@ class _Follower:
         self._session = server.session
         self._watcher = Watcher(self._look_again, self._say_polling)
         self._watched: object = None
-        self._tidied_at = 0
+        self._tidied_at = self._last_revision = self._quiet_ticks = 0
 
     def start(self) -> None:
         self._server.scheduler.on_idle.append(self._update_watches)
@@ -46,10 +48,19 @@ class _Follower:
             if workspace.notice_time(time.time()):
                 session.revision += 1
                 scheduler.wake()
-        if scheduler.is_settled and session.revision > self._tidied_at + _REVISIONS_BETWEEN_TIDYING:
-            self._tidied_at = session.revision
-            session.tidy()
-            self._watched = None
+        self._tidy_if_due()
+
+    def _tidy_if_due(self) -> None:
+        """It takes a while in a large workspace, so it waits for a pause, but not for ever."""
+        revision = self._session.revision
+        self._quiet_ticks = self._quiet_ticks + 1 if revision == self._last_revision else 0
+        self._last_revision = revision
+        patience = 1 if self._quiet_ticks >= _TICKS_OF_A_PAUSE else 10
+        is_due = revision > self._tidied_at + patience * _REVISIONS_BETWEEN_TIDYING
+        if is_due and self._server.scheduler.is_settled:
+            self._tidied_at, self._watched = revision, None
+            self._session.tidy()
+            gc.collect()
 
     def _say_polling(self, reason: str) -> None:
         self._server.warn_once(

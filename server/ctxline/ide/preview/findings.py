@@ -6,7 +6,6 @@ from ctxline.ide.findings import Finding, findings_in
 from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Severity
 from ctxline.model.launch import Launch
-from ctxline.model.record import Record
 
 _MAX_FILES = 20
 
@@ -18,13 +17,6 @@ def findings_of(workspace: Workspace, launch: Launch) -> list[Finding]:
     findings = [
         finding
         for path in list(paths)[:_MAX_FILES]
-        for finding in findings_in(workspace, path, skipping=_AllBut(launch))
+        for finding in findings_in(workspace, path, only=launch)
     ]
     return sorted(findings, key=lambda each: list(Severity).index(each.severity))
-
-
-class _AllBut(Record):
-    launch: Launch
-
-    def __contains__(self, other: object) -> bool:
-        return other != self.launch
