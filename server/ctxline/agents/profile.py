@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import import_module
 
 from ctxline.files.ignoring import IgnoreRules
 from ctxline.files.paths import child, relative
@@ -35,6 +36,16 @@ class Profile(Record):
     """The launch for a user who names a folder, if that is not simply a start there."""
     takes_options: bool = False
     """Whether ctxline's own settings, such as the budget, apply to it."""
+
+
+def build_in(module: str) -> Callable[[Reader, Launch], Context]:
+    """A module's `build`, loaded at its first call, since most workspaces use few agents."""
+
+    def build(files: Reader, launch: Launch) -> Context:
+        context: Context = import_module(module).build(files, launch)
+        return context
+
+    return build
 
 
 class Scene(Record):

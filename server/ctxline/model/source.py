@@ -130,9 +130,6 @@ class Span(Record):
     def is_blank(self) -> bool:
         return _VISIBLE.search(self.source.text, self.start, self.end) is None
 
-    def overlaps(self, other: Span) -> bool:
-        return self.start < other.end and other.start < self.end
-
 
 _VISIBLE = re.compile(r"[^\s\ufeff]")
 

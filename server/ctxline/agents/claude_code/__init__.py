@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctxline.agents.near_misses import folders_with_near_misses, spellings
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -23,12 +23,6 @@ def _launches(scene: Scene) -> list[Launch]:
     return scene.starts(ID, own) + scene.visits(ID, visited)
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.claude_code.loading import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "Claude Code",
@@ -36,5 +30,5 @@ PROFILE = Profile(
     names=(*(slip for name in _FILES for slip in spellings(name)), ".claude", "AGENTS.md"),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.loading"),
 )

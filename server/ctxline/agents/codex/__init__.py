@@ -5,7 +5,7 @@ from __future__ import annotations
 from ctxline.agents.agent_home import has_soul
 from ctxline.agents.codex.config import fallback_names
 from ctxline.agents.near_misses import folders_with_near_misses, spellings
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -29,12 +29,6 @@ def _launches(scene: Scene) -> list[Launch]:
     return scene.starts(ID, folders)
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.codex.loading import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "Codex",
@@ -42,6 +36,6 @@ PROFILE = Profile(
     names=(".codex", "AGENTS.override.md", *spellings("AGENTS.md")),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.loading"),
     configured_names=fallback_names,
 )

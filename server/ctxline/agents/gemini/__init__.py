@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ctxline.agents.near_misses import folders_with_near_misses, spellings
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
@@ -37,12 +37,6 @@ def home_of(files: Reader, cwd: str) -> str:
     return os.path.normpath(os.path.join(cwd, files.env.get("GEMINI_CLI_HOME") or files.home))
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.gemini.loading import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "Gemini CLI",
@@ -50,6 +44,6 @@ PROFILE = Profile(
     names=(".gemini", *spellings("GEMINI.md")),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.loading"),
     configured_names=_configured_names,
 )

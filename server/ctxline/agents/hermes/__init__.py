@@ -6,7 +6,7 @@ import os
 
 from ctxline.agents.hermes.home import all_homes, find_home
 from ctxline.agents.near_misses import near_misses
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child, is_within, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
@@ -66,12 +66,6 @@ def _owns(scene: Scene, folder: str) -> bool:
     return scene.files.real(folder) in all_homes(scene.files, scene.root)
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.hermes.loading import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "Hermes",
@@ -79,6 +73,6 @@ PROFILE = Profile(
     names=(*_OWN_NAMES, *_BORROWED_NAMES),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.loading"),
     owns=_owns,
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ctxline import _version
 from ctxline.agents import agent_home
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
@@ -51,12 +51,6 @@ def _unowned_homes(scene: Scene) -> list[str]:
     return [home for home in agent_home.homes_in(scene) if scene.owner_of(home) is None]
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.layered.budget import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "The layered agent",
@@ -64,7 +58,7 @@ PROFILE = Profile(
     names=(),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.budget"),
     launch_in=lambda scene, folder: agent_home.launch_in(ID, scene, folder),
     takes_options=True,
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctxline.agents.openclaw.config import read_config
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child, is_within, relative
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
@@ -37,12 +37,6 @@ def _workspaces(scene: Scene) -> dict[str, str]:
     return found
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.openclaw.loading import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "OpenClaw",
@@ -50,6 +44,6 @@ PROFILE = Profile(
     names=("SOUL.md", *_COMPANIONS),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.loading"),
     owns=lambda scene, folder: scene.files.real(folder) in _workspaces(scene),
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctxline.agents import agent_home
-from ctxline.agents.profile import Profile, Scene
+from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.snapshot import Reader
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -19,12 +19,6 @@ def _launches(scene: Scene) -> list[Launch]:
     return agent_home.launches_for(ID, scene, agent_home.homes_in(scene))
 
 
-def _build(files: Reader, launch: Launch) -> Context:
-    from ctxline.agents.sgr_agent.loading import build
-
-    return build(files, launch)
-
-
 PROFILE = Profile(
     ID,
     "sgr-agent",
@@ -32,7 +26,7 @@ PROFILE = Profile(
     names=(),
     detect=_detect,
     launches=_launches,
-    build=_build,
+    build=build_in(f"{__name__}.loading"),
     launch_in=lambda scene, folder: agent_home.launch_in(ID, scene, folder),
     takes_options=True,
 )
