@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import at_scale, beside_peers
+from tests.benchmarks import at_scale, beside_peers, hostile
 from tests.support.trees import PROJECT
 
-PARTS = ["servers", "checks", "many-files", "large-file"]
+PARTS = ["servers", "checks", "many-files", "large-file", "hostile"]
 
 
 def main():
@@ -34,6 +34,7 @@ def main():
             lambda: beside_peers.checks(repositories, largest, peers),
             lambda: at_scale.many_files(scratch),
             lambda: at_scale.large_file(scratch),
+            lambda: hostile.growth(scratch),
         ]
         for part, step in zip(PARTS, steps, strict=True):
             if part in (flags.only or PARTS):

@@ -89,3 +89,17 @@ def test_a_larger_budget_never_loses_more_and_soul_and_memory_always_stay(seed, 
         assert kept >= kept_before | {"Soul", "Memory"}
         assert len(context.message) <= 4 * budget or kept == {"Soul", "Memory"}
         kept_before = kept
+
+
+@pytest.mark.parametrize("step", ["configured_names", "detect", "launches", "build"])
+def test_a_bug_in_one_profile_costs_only_its_answer(root, monkeypatch, step):
+    def broken(*_):
+        raise RuntimeError("a bug")
+
+    monkeypatch.setitem(PROFILES, "gemini", PROFILES["gemini"]._replace(**{step: broken}))
+    write(root, {"GEMINI.md": "Hi.\n", "AGENTS.md": "Team.\n", "AGENTS.override.md": ""})
+    session = Session(environment(root))
+    session.add_folder(str(root))
+    built = session.workspaces[str(root)].settle()
+    assert [each.code for each in all_findings(built)] == ["shadowed-file"]
+    assert "RuntimeError: a bug" in built.failures[0]

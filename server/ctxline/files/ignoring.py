@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 
-_WILDCARD = re.compile(r"\[.*\]|[*?\\\[]")
+_WILDCARD = re.compile(r"[*?\\]|\[.*")
 
 
 class IgnoreRules:

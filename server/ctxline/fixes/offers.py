@@ -32,7 +32,7 @@ def fixes_for(workspace: Workspace, finding: Finding, *, safe_only: bool = False
             is_for_text = finding.problem.fate or isinstance(finding.problem.cause, BrokenImport)
             if back is None or (is_for_text and not back and not proposal.unsent):
                 continue
-            yield Fix(_title(proposal, finding, back), proposal, back, is_safe)
+            yield Fix(_title(proposal, finding, back), proposal)
             if not (most := most - 1):
                 break
 

@@ -26,8 +26,6 @@ class Proposal(Record):
 class Fix(Record):
     title: str
     proposal: Proposal
-    lines_back: int
-    is_safe: bool
 
     @property
     def may_be_preferred(self) -> bool:

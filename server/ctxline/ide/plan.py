@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from typing import TypeVar
 
 from ctxline.agents.profile import Profile, Scene
 from ctxline.agents.registry import DEFAULT, PROFILES
@@ -18,6 +20,8 @@ from ctxline.model.source import Obstacle
 from ctxline.settings.file import read_settings
 from ctxline.settings.options import options_for
 from ctxline.settings.values import DEFAULT_NEAR_LIMIT, FILE_NAME, Settings
+
+_Result = TypeVar("_Result")
 
 
 class Scope(Record):
@@ -54,6 +58,7 @@ class Plan:
 
     def __init__(self, files: Reader, scope: Scope) -> None:
         self.files = files
+        self.failures: list[str] = []
         self.scope = scope
         self._in_file, self.problems = read_settings(files, scope.root, PROFILES)
         self.settings = scope.overrides.over(self._in_file)
@@ -101,7 +106,8 @@ class Plan:
 
     def launches_of(self, agent: str) -> list[Launch]:
         """Any profile's launches, active or not."""
-        return list(dict.fromkeys(PROFILES[agent].launches(self._scene_for(agent))))
+        profile, scene = PROFILES[agent], self._scene_for(agent)
+        return self._attempt(lambda: list(dict.fromkeys(profile.launches(scene)))) or []
 
     def launch_in(self, agent: str, folder: str) -> Launch:
         """The launch for a user who names an agent and a folder."""
@@ -127,11 +133,22 @@ class Plan:
 
     def _names(self, profile: Profile) -> tuple[str, ...]:
         configured = profile.configured_names
-        return (*profile.names, *(configured(self.files, self.scope.root) if configured else ()))
+        more = configured and self._attempt(lambda: list(configured(self.files, self.scope.root)))
+        return (*profile.names, *(more or ()))
+
+    def _attempt(self, action: Callable[[], _Result]) -> _Result | None:
+        """A bug in a profile costs that profile's answer, and no more."""
+        try:
+            return action()
+        except Exception:
+            import traceback
+
+            self.failures.append(traceback.format_exc())
+            return None
 
     def _status(self, profile: Profile) -> AgentStatus:
         if self.settings.agents is None:
-            sign = profile.detect(self._scene)
+            sign = self._attempt(lambda: profile.detect(self._scene))
             return AgentStatus(profile, sign is not None, sign or "no sign of it here")
         is_named = profile.id in self.settings.agents
         reason = "named" if is_named else "not named"

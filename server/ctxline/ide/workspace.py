@@ -167,6 +167,7 @@ class Workspace:
             yield from self.survey.walk(self.snapshot.store)
         plan.choose_launches(self.survey)
         self.plan = plan
+        self.failures += plan.failures
         wanted, builds = set(plan.launches), self.ledger.builds
         for launch in [each for each in builds if each not in wanted]:
             self.ledger.record(launch, None)

@@ -17,6 +17,8 @@ from ctxline.model.source import Span
 
 SOURCE = "ctxline"
 _SEVERITIES = {Severity.ERROR: 1, Severity.WARNING: 2, Severity.INFORMATION: 3}
+# VS Code shows no more of one file, and each costs a measure of its line.
+_MAX_FINDINGS = 500
 _HINT = 4
 _UNNECESSARY = 1
 
@@ -50,7 +52,7 @@ class Publisher:
         """While launches wait to be rebuilt, what they found last time stands in for them."""
         findings = self.findings_at(path)
         diagnostics: list[Json] = []
-        for finding in findings:
+        for finding in findings[:_MAX_FINDINGS]:
             diagnostics += self.diagnostics_for(finding)
         uri = self._documents.uri(path)
         sent_uri, sent = self._sent.pop(path, (uri, []))

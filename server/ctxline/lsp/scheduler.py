@@ -118,6 +118,9 @@ class Scheduler:
     def _publish_edited(self, path: str) -> None:
         del self._edited[path]
         self._publisher.publish(path, always=True)
+        if not self.is_settled:
+            # A launch that is rebuilt to the same result would not touch this path again.
+            self._publisher.pending.add(path)
 
     def _rebuild(self, deadline: float) -> bool:
         for workspace in self._session.workspaces.values():

@@ -106,7 +106,8 @@ class Source:
         """The editor's line and column for `offset`, with the column counted by `measure`."""
         number = self.line_at(offset)
         line = self.line(number)
-        return number, measure(self.text[line.start : min(offset, line.end)])
+        end = max(min(offset, line.end), line.start)
+        return number, end - line.start if measure is len else measure(self.text[line.start : end])
 
 
 class Span(Record):

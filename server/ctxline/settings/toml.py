@@ -8,6 +8,8 @@ from typing import Any
 from ctxline.model.record import Record
 from ctxline.model.source import Source
 
+_MAX_DOTS = 4000
+
 
 class Toml(Record):
     table: dict[str, Any]
@@ -20,6 +22,10 @@ def parse_toml(source: Source) -> Toml:
     """For `Source.memo`. A broken file gives an empty table and an error."""
     import tomllib
 
+    # tomllib takes quadratic time over a key with very many parts.
+    for number, text in enumerate(source.text.split("\n"), 1):
+        if text.count(".") > _MAX_DOTS:
+            return Toml({}, "it is nested too deeply", number)
     try:
         return Toml(tomllib.loads(source.text.removeprefix("\ufeff")))
     except RecursionError:

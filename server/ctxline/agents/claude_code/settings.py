@@ -15,7 +15,7 @@ from ctxline.model.source import Source
 from ctxline.model.whitespace import BOM
 from ctxline.settings.locate import line_of_key
 
-EITHER, BOTH, CLAUDE_ONLY, MANAGED_ONLY = _MODES = (
+EITHER, BOTH, _, MANAGED_ONLY = _MODES = (
     "claude-md-or-agents-md",
     "claude-md-and-agents-md",
     "claude-md",
