@@ -76,8 +76,10 @@ def test_agents_that_share_a_cause_share_a_finding(root):
         {"AGENTS.md": "One.\n", "node_modules/x/AGENTS.md": BIG, ".claude/x/AGENTS.md": BIG},
         {"AGENTS.md": "One.\n", "env/pyvenv.cfg": "", "env/lib/AGENTS.md": BIG},
         {".gitignore": "/build*/\n", "AGENTS.md": "One.\n", "build-1/AGENTS.md": BIG},
+        {"CLAUDE.md": "Never print @.env.\n", "GEMINI.md": "Nor @.env.\n", ".env": "KEY=1\n"},
+        {"CLAUDE.md": "Ours.\n", "../AGENTS.md": "Someone else's.\n"},
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_no_warning_where_no_text_is_lost(root, files):
     assert warnings(write(root, files)) == []

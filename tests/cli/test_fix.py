@@ -36,7 +36,9 @@ def test_it_raises_the_limit_through_a_link_and_keeps_the_layout_and_mode(root):
 
 
 def test_the_diff_writes_nothing_and_applies_as_a_patch(root):
-    write(root, {"AGENTS.md": BIG, "CLAUDE.md": "See @guide.md", "docs/guide.md": "Read me.\n"})
+    write(
+        root, {"AGENTS.md": BIG, "CLAUDE.md": "See @docs/Guide.md", "docs/guide.md": "Read me.\n"}
+    )
     before = contents(root)
     done = ctxline(root, "check", "--diff")
     assert (done.returncode, contents(root)) == (1, before)
@@ -58,7 +60,7 @@ def test_it_moves_no_text_and_touches_nothing_outside(root):
 
 
 def test_a_read_only_file_leaves_nothing_half_written(root):
-    write(root, {"AGENTS.md": BIG, "CLAUDE.md": "@guide.md\n", "docs/guide.md": "Read me.\n"})
+    write(root, {"AGENTS.md": BIG, "CLAUDE.md": "@docs/Guide.md\n", "docs/guide.md": "Read me.\n"})
     (root / "CLAUDE.md").chmod(0o444)
     before = contents(root)
     done = ctxline(root, "check", "--fix")
@@ -76,3 +78,20 @@ def test_a_file_that_changed_since_it_was_read_is_not_overwritten(root, as_read)
         write_all({a: b"new", b: b"new"}, {a: b"a", b: as_read})
     assert sorted(os.listdir(root)) == [".git", "a.md", "b.md"]
     assert (root / "a.md").read_text() + (root / "b.md").read_text() == "aedited meanwhile"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "Never print @secrets.json.\n", "secrets.json": "{}"},
+        {"GEMINI.md": "Never print @secrets.json.\n", "secrets.json": "{}"},
+        {"CLAUDE.md": "Read @CONTRIBUTING.md\n", "vendor/lib/CONTRIBUTING.md": "Theirs.\n"},
+        {".hermes.md": "क्\u200dष\n"},
+        {"AGENTS.md": b"caf\xe9\n"},
+    ],
+    ids=range(5),
+)
+def test_it_makes_no_guess(root, files):
+    before = contents(write(root, files))
+    assert ctxline(root, "check", "--fix").returncode == 1
+    assert contents(root) == before

@@ -113,3 +113,19 @@ def test_nothing_that_the_repository_configures_is_run(lossy):
     git(lossy, "config", "core.fsmonitor", "touch ran; false")
     assert new(lossy) == []
     assert not (lossy / "ran").exists()
+
+
+def test_a_copy_of_a_lost_line_is_new(lossy):
+    write(lossy, {"web/AGENTS.md": API})
+    (finding,) = findings(lossy, "--since", "HEAD")
+    assert "Codex never gets the new lines 256-300 of web/AGENTS.md" in finding["message"]
+
+
+def test_a_file_that_one_agent_stops_getting_fails_though_another_reads_it(root):
+    commit(write(root, {"AGENTS.md": "Team.\n", "CLAUDE.md": "@AGENTS.md\n\nMine.\n"}))
+    write(root, {"CLAUDE.md": "Mine.\n"})
+    assert warnings(root) == []
+    assert new(root) == [("shadowed-file", "AGENTS.md", 1, 1)]
+    commit(root)
+    write(root, {"AGENTS.md": "Team.\nMore.\n"})
+    assert new(root) == []

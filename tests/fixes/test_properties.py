@@ -22,7 +22,7 @@ KINDS = {
     "_hidden": ["Add the line @"],
     "_broken_import": ["Import @docs/guide.md instead"],
     "_misnamed": ["Rename it to AGENTS.md"],
-    "_wrong_scope_key": ["into paths:"],
+    "_wrong_scope_key": ['to "paths"'],
     "_wrong_encoding": ["as UTF-8"],
     "_invisible_character": ["Remove the invisible"],
 }

@@ -26,7 +26,9 @@ def render(
     header, named = "", None
     if role is not None or task is not None:
         from ctxline.task.roles import briefing, role_named
+        from ctxline.task.views import AgentContextView
 
+        task = None if task is None else AgentContextView.model_validate(task)
         chosen = role_named(role, options.roles) if isinstance(role, str) else role
         header = briefing(chosen, task)
         named = chosen if isinstance(chosen, Role) else None

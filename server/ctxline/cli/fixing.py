@@ -11,6 +11,7 @@ from ctxline.files.decoding import as_an_editor_shows
 from ctxline.files.paths import relative
 from ctxline.files.writing import write_all
 from ctxline.fixes.offers import fix_safely
+from ctxline.ide.findings import all_findings
 from ctxline.ide.phrases import printable
 from ctxline.ide.workspace import Workspace
 
@@ -35,7 +36,7 @@ def show_diff(workspace: Workspace) -> None:
     fixes, files = fix_safely(workspace)
     for fix in fixes:
         print(f"Would fix: {fix.title}", file=sys.stderr)
-    if not fixes:
+    if not fixes and all_findings(workspace):
         print("No safe fix applies. An editor may offer others, which move text.", file=sys.stderr)
     for path, data in sorted(files.items()):
         name, before = printable(relative(path, workspace.root)), _as_read(workspace, path)

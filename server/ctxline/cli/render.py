@@ -7,7 +7,7 @@ import os
 import sys
 
 from ctxline.cli import options, task_flags
-from ctxline.cli.terminal import CannotRun, write_exactly
+from ctxline.cli.terminal import CannotRun, complain, write_exactly
 from ctxline.ide.phrases import printable
 
 EXAMPLES = """\
@@ -36,6 +36,8 @@ def run(flags: argparse.Namespace) -> int:
     options.mention_bad_settings(workspace)
     launch = workspace.plan.launch_in(workspace.plan.default_agent, folder)
     launch = task_flags.applied(flags, launch)
+    if len(workspace.plan.active) > 1 and sys.stderr.isatty():
+        complain(f"this is what {launch.agent} gets; --agent picks another")
     if flags.touch:
         launch = launch._replace(touch=os.path.abspath(flags.touch))
     context = workspace.context_for(launch)

@@ -74,7 +74,7 @@ def _unhide(
 ) -> Iterator[Proposal]:
     files, root = workspace.reader(), workspace.root
     hider, folder = TextFile.open(files, cause.by), os.path.dirname(path)
-    if hider is None:
+    if hider is None or workspace.contains(cause.by) != workspace.contains(path):
         return
     if cause.can_import:
         importer = importer_for(path, cause.by)
@@ -110,31 +110,34 @@ def _repair_import(
     written = span.text[1:]
     path = written.rstrip(PUNCTUATION)
     rest = written[len(path) :]
+    # Only Markdown is surely meant to be sent. Another file may be a secret that is just named.
+    is_safe = path.lower().endswith(".md")
     match cause.failure:
         case ImportFailure.TRAILING_PUNCTUATION:
             edit = (start + 1 + len(path), start + 1 + len(path), " ")
-            yield Proposal(f"Put a space after @{path}", file.replacing([edit]), is_safe=True)
+            yield Proposal(f"Put a space after @{path}", file.replacing([edit]), is_safe)
         case ImportFailure.NO_SPACE_BEFORE:
             after = " " if rest or file.text[end : end + 1].strip() else ""
             edits = [(start, end, f" @{path}{after}{rest}")]
-            yield Proposal(f"Set @{path} off with spaces", file.replacing(edits), is_safe=True)
+            yield Proposal(f"Set @{path} off with spaces", file.replacing(edits), is_safe)
         case ImportFailure.INSIDE_HTML | ImportFailure.AFTER_BOM:
             above = file.source.line(span.lines[0] - 1).start
             files = file.replacing([(above, above, "\n")])
-            yield Proposal(f"Put a blank line above @{path}", files, is_safe=True)
+            yield Proposal(f"Put a blank line above @{path}", files, is_safe)
         case (
             ImportFailure.MISSING | ImportFailure.HOME_NOT_EXPANDED | ImportFailure.NEEDS_DOT_SLASH
         ):
-            targets = [cause.target] if cause.target else _guesses(workspace, file.path, path)
-            for target in targets:
+            near = [cause.target] if cause.target else _near(workspace, file.path, path)
+            for target in near or _namesakes(workspace, file.path, os.path.basename(path)):
                 new = relative(target, os.path.dirname(file.path))
                 new = new if re.match(r"[A-Za-z.]", new) else f"./{new}"
                 files = file.replacing([(start, end, f"@{new}{' ' if rest else ''}{rest}")])
-                yield Proposal(f"Import @{new} instead", files, is_safe=len(targets) == 1)
+                is_sure = len(near) == 1 and target.lower().endswith(".md")
+                yield Proposal(f"Import @{new} instead", files, is_sure)
 
 
-def _guesses(workspace: Workspace, importer: str, written: str) -> list[str]:
-    """The path from a folder higher up; else in another letter case; else its name anywhere."""
+def _near(workspace: Workspace, importer: str, written: str) -> list[str]:
+    """The path from a folder higher up; else in another letter case, or with .md."""
     files, own = workspace.reader(), os.path.dirname(importer)
     bases = downwards(workspace.root, own)
     paths = (os.path.normpath(os.path.join(base, written.lstrip("/"))) for base in bases)
@@ -142,10 +145,11 @@ def _guesses(workspace: Workspace, importer: str, written: str) -> list[str]:
         return found[-1:]
     folder, name = os.path.split(os.path.normpath(os.path.join(own, written)))
     slips = (name.lower(), f"{name.lower()}.md")
-    if found := [
-        child(folder, each) for each in files.names(folder) or () if each.lower() in slips
-    ]:
-        return found
+    return [child(folder, each) for each in files.names(folder) or () if each.lower() in slips]
+
+
+def _namesakes(workspace: Workspace, importer: str, name: str) -> list[str]:
+    files = workspace.reader()
     anywhere = (child(each, name) for each in sorted(workspace.survey.folders))
     others = (path for path in anywhere if path != importer and files.is_file(path))
     return list(islice(others, _MAX_GUESSES))
@@ -155,7 +159,7 @@ def _repair_scope(file: TextFile, span: Span, fault: ScopeFault) -> Iterator[Pro
     start, end = file.locate(span)
     if fault is ScopeFault.UNKNOWN_KEY and (key := re.match(r"[\w-]+", span.text)):
         files = file.replacing([(start, start + key.end(), "paths")])
-        yield Proposal(f"Turn {key[0]}: into paths:", files, is_safe=True)
+        yield Proposal(f'Rename the key "{key[0]}" to "paths"', files, is_safe=True)
     elif fault is ScopeFault.NEVER_MATCHES:
         pattern = re.sub(r"""(^|[\s,"'\[])\./""", r"\1/", re.sub(r"\\+", "/", span.text))
         files = file.replacing([(start, end, pattern)])
@@ -172,7 +176,7 @@ def _remove_invisible(file: TextFile) -> Iterator[Proposal]:
     text = re.sub(f"[{INVISIBLE}]", "", file.text)
     names = ", ".join(sorted({f"U+{ord(each):04X}" for each in found})) or "BOM"
     action = f"Remove the invisible {names}"
-    # In Persian, U+200C is part of the spelling.
-    is_safe = "\u200c" not in found
+    # Persian and the scripts of India spell with joiners.
+    is_safe = not re.search("[\u0600-\u0dff][\u200c\u200d]", file.text)
     files = file.with_text(text) if found else {file.path: text.encode()}
     yield Proposal(action, {**files}, is_safe, changes_encoding=not found)

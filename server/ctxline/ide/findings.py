@@ -105,9 +105,29 @@ def _claims(workspace: Workspace, path: str, only: Launch | None) -> Iterator[_C
         for problem in claims[launch]:
             if loaders is None and isinstance(problem.cause, causes.Hidden | causes.Misnamed):
                 loaders = _agents_that_load(workspace, path)
-            if not (isinstance(problem.cause, causes.Misnamed) and loaders):
+            if not (
+                _names_a_dotfile(problem) or (type(problem.cause) is causes.Misnamed and loaders)
+            ):
                 is_read = bool(loaders and loaders - {launch.agent})
-                yield _Claim(launch, problem, _severity(problem.cause, is_read))
+                is_minor = is_read or _is_outsider(workspace, problem)
+                yield _Claim(launch, problem, _severity(problem.cause, is_minor))
+
+
+def _names_a_dotfile(problem: Problem) -> bool:
+    """In "Never print @.env." it is as well that the full stop spoils the import."""
+    match problem.cause:
+        case causes.BrokenImport(
+            ImportFailure.TRAILING_PUNCTUATION | ImportFailure.NO_SPACE_BEFORE, str(target)
+        ):
+            return os.path.basename(target).startswith(".") and not target.endswith(".md")
+    return False
+
+
+def _is_outsider(workspace: Workspace, problem: Problem) -> bool:
+    """A file above the workspace that one inside hides is not this project's to mend."""
+    cause = problem.cause
+    is_hidden_here = isinstance(cause, causes.Hidden) and workspace.contains(cause.by)
+    return is_hidden_here and not workspace.contains(problem.path)
 
 
 def _agents_that_load(workspace: Workspace, path: str) -> set[str]:
@@ -119,11 +139,11 @@ def _agents_that_load(workspace: Workspace, path: str) -> set[str]:
     return agents.intersection(workspace.plan.active)
 
 
-def _severity(cause: Cause, is_read_by_another: bool) -> Severity:
+def _severity(cause: Cause, may_be_hidden: bool) -> Severity:
     match cause:
         case causes.InvalidConfig():
             return Severity.ERROR
-        case causes.Hidden(is_private=False) if is_read_by_another:
+        case causes.Hidden(is_private=False) if may_be_hidden:
             return Severity.INFORMATION
         case causes.BrokenImport(ImportFailure.OUTSIDE_START_FOLDER):
             return Severity.INFORMATION

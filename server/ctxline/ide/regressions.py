@@ -11,7 +11,7 @@ from ctxline.ide import phrases
 from ctxline.ide.findings import Finding, all_findings
 from ctxline.ide.tally import Lines, line_keys, lost_spans, numbers_in, tally
 from ctxline.ide.workspace import Workspace
-from ctxline.model.causes import InvalidConfig, OverLimit
+from ctxline.model.causes import Hidden, InvalidConfig, OverLimit
 from ctxline.model.codes import Severity
 from ctxline.model.context import Context
 from ctxline.model.launch import Launch
@@ -21,13 +21,16 @@ from ctxline.model.source import Source, Span
 
 
 def new_findings(old: Workspace, new: Workspace) -> Iterator[Finding]:
-    """Warnings and errors only. A loss is narrowed to its new lines."""
+    """As warnings and errors. A loss is narrowed to its new lines."""
     known = Counter(map(_signature, all_findings(old)))
     comparison = _Comparison(old, new)
     for finding in all_findings(new):
         if finding.severity is Severity.INFORMATION:
-            continue
-        if lost_spans(finding.problem):
+            # That another agent reads a hidden file is no comfort to one that got it before.
+            if isinstance(finding.problem.cause, Hidden) and new.contains(finding.path):
+                warning = finding._replace(severity=Severity.WARNING)
+                yield from comparison.narrowed(warning, only_if_it_arrived=True)
+        elif lost_spans(finding.problem):
             yield from comparison.narrowed(finding)
         elif known[_signature(finding)]:
             known[_signature(finding)] -= 1
@@ -45,12 +48,12 @@ def _signature(finding: Finding) -> tuple[object, ...]:
 class _Comparison:
     def __init__(self, old: Workspace, new: Workspace) -> None:
         self._old, self._new = old, new
-        self._lost_before: dict[str, set[str]] = {}
+        self._added: dict[str, Counter[str]] = {}
 
-    def narrowed(self, finding: Finding) -> Iterator[Finding]:
+    def narrowed(self, finding: Finding, *, only_if_it_arrived: bool = False) -> Iterator[Finding]:
         """The finding as the launch with the most new lines has it, if any has some."""
         claims = [
-            (self._new_lines(launch, problem), launch, problem)
+            (self._new_lines(launch, problem, only_if_it_arrived), launch, problem)
             for launch, problems in self._new.ledger.problems[finding.path].items()
             for problem in problems
             if launch.agent in finding.agents
@@ -63,12 +66,14 @@ class _Comparison:
             message = f"{phrases.printable(self._blame(launch, problem, spans))} {finding.message}"
             yield finding._replace(message=message, problem=problem._replace(spans=spans))
 
-    def _new_lines(self, launch: Launch, problem: Problem) -> list[int]:
-        """Lines that arrived then, or that this agent lost nowhere then."""
+    def _new_lines(self, launch: Launch, problem: Problem, only_if_it_arrived: bool) -> list[int]:
+        """Lines that arrived then, or of which this agent loses more copies now."""
+        if only_if_it_arrived and launch.agent not in self._old.plan.active:
+            return []
         was, now = tally(self._before(launch)), tally(self._new.context_for(launch))
         more_lost = _texts(now, lost=True) - _texts(was, lost=True)
         less_sent = _texts(was) - _texts(now)
-        lost_before = self._lost_anywhere(launch.agent)
+        added = Counter[str]() if only_if_it_arrived else self._added_losses(launch.agent)
         keys = problem.spans[0].source.memo(line_keys)
         numbers = [
             number for number in sorted(set(numbers_in(lost_spans(problem)))) if keys[number]
@@ -77,8 +82,7 @@ class _Comparison:
         suspects = [
             number
             for number in numbers
-            if more_lost[keys[number]]
-            and (less_sent[keys[number]] or keys[number] not in lost_before)
+            if more_lost[keys[number]] and (less_sent[keys[number]] or added[keys[number]])
         ]
         # Of a line that repeats, such as a fence, the copies beside certain lines are the new ones.
         certain = {each for each in suspects if more_lost[keys[each]] >= copies[keys[each]]}
@@ -90,17 +94,20 @@ class _Comparison:
     def _before(self, launch: Launch) -> Context:
         return self._old.context_for(self._old.plan.counterpart(launch))
 
-    def _lost_anywhere(self, agent: str) -> set[str]:
-        if agent not in self._lost_before:
-            contexts = map(self._old.context_for, self._old.plan.launches_of(agent))
-            texts = (_texts(tally(each), lost=True) for each in contexts if each.problems)
-            self._lost_before[agent] = set().union(*texts)
-        return self._lost_before[agent]
+    def _added_losses(self, agent: str) -> Counter[str]:
+        """A lost line that merely moves leaves this as it is. A copy of one does not."""
+        if agent not in self._added:
+            self._added[agent] = _all_lost(self._new, agent) - _all_lost(self._old, agent)
+        return self._added[agent]
 
     def _blame(self, launch: Launch, problem: Problem, spans: tuple[Span, ...]) -> str:
         lines = phrases.lines_phrase(phrases.line_ranges(spans))
         place = f"{lines} of {relative(problem.path, self._new.root)}"
         agent = phrases.agent_name(launch.agent)
+        source = spans[0].source
+        known = _all_lines(self._old.reader().source(source.path))
+        if not any(known[key] for n in numbers_in(spans) if (key := source.memo(line_keys)[n])):
+            return f"New loss: {agent} never gets the new {place}."
         if isinstance(problem.cause, OverLimit) and (
             edit := self._edit(launch, problem.cause.meter)
         ):
@@ -131,6 +138,18 @@ class _Comparison:
     def _lines_added(self, source: Source) -> int:
         was = self._old.reader().source(source.path)
         return (_all_lines(source) - _all_lines(was)).total()
+
+
+def _all_lost(workspace: Workspace, agent: str) -> Counter[str]:
+    """Each lost line once, however many launches lose it."""
+    contexts = map(workspace.context_for, workspace.plan.launches_of(agent))
+    lines = {
+        (source.real, number): source.memo(line_keys)[number]
+        for context in contexts
+        for source, each in (tally(context) if context.problems else {}).items()
+        for number in each.lost
+    }
+    return Counter(lines.values())
 
 
 def _kind(problem: Problem) -> tuple[object, ...]:

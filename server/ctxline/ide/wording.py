@@ -109,11 +109,16 @@ def _loss_words(problem: Problem, root: str) -> Words:
             line = f"@{relative(problem.path, os.path.dirname(importer))}"
             advice = f"Put the line {line} in {relative(importer, root)}."
             advice = advice if can_import else "Merge the two."
+            advice = advice if is_within(problem.path, root) or not is_within(by, root) else ""
             return Words(Code.SHADOWED_FILE, "lose", what, f"{relative(by, root)} hides it", advice)
         case causes.Misnamed(expected):
             reason = "it never reads a file with this name in this place"
             return Words(
-                Code.UNREAD_FILE, "lose", what, reason, f"Move it to {relative(expected, root)}."
+                Code.UNREAD_FILE,
+                "lose",
+                what,
+                reason,
+                f"Move its text to {relative(expected, root)}.",
             )
         case causes.Untrusted(config):
             advice = f"Mark it as trusted in {relative(config, root)}."
