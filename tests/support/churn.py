@@ -46,6 +46,17 @@ def change_disk(random, root):
     """One change. Those that the tree's shape does not allow are skipped."""
     with contextlib.suppress(OSError):
         random.choice(_CHANGES)(random, root)
+    remove_escaping_links(root)
+
+
+def remove_escaping_links(root):
+    """A relative link that moves up a folder can lead out of the tree, and a write would follow."""
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [name for name in subfolders if name != ".git"]
+        for path in (os.path.join(folder, name) for name in names + subfolders):
+            target = os.readlink(path) if os.path.islink(path) else "."
+            if os.path.relpath(os.path.join(folder, target), root).startswith(".."):
+                os.unlink(path)
 
 
 def _edit(random, root):
