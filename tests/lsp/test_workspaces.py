@@ -112,3 +112,17 @@ def test_a_root_edit_reaches_every_launch(serve, root):
         client.change(root / "AGENTS.md", text)
         paths = [root / f"p{n}/AGENTS.md" for n in range(40)]
         client.wait_until(lambda c=codes, p=paths: all(client.codes(each) == c for each in p))
+
+
+def test_a_uri_whose_folder_stops_being_a_link_gets_its_own_diagnostics(serve, root):
+    write(root, {"real/AGENTS.md": BIG, "pkg": Link("real")})
+    client, path = serve(root), root / "pkg/AGENTS.md"
+    client.open(path)
+    client.wait_until(lambda: client.codes(path) == ["truncated-file"])
+    write(root, {"pkg": None})
+    write(root, {"pkg/AGENTS.md": "Team.\n", "pkg/AGENTS.override.md": ""})
+    client.wait_until(lambda: client.codes(path) == ["shadowed-file"])
+    client.close(path)
+    client.wait_until(lambda: client.codes(root / "real/AGENTS.md"))
+    client.drain(0.3)
+    assert client.codes(path) == ["shadowed-file"]

@@ -10,7 +10,7 @@ from ctxline.ide.findings import Finding, findings_in
 from ctxline.ide.phrases import agent_name, listed
 from ctxline.ide.session import Session
 from ctxline.ide.workspace import Workspace
-from ctxline.lsp.documents import Documents, Json
+from ctxline.lsp.documents import Document, Documents, Json
 from ctxline.lsp.protocol import Protocol
 from ctxline.model.codes import Severity
 from ctxline.model.source import Span
@@ -30,7 +30,9 @@ class Publisher:
         self._protocol = protocol
         self._session = session
         self._documents = documents
-        self._sent: dict[str, tuple[str, list[Json]]] = {}
+        self._sent: dict[str, list[Json]] = {}
+        """By URI."""
+        self._uris: dict[str, str] = {}
         self._findings: dict[str, list[Finding]] = {}
         self.pending: set[str] = set()
 
@@ -39,7 +41,7 @@ class Publisher:
         session = self._session
         if session.retired:
             session.retired.clear()
-            self.pending.update(self._sent)
+            self.pending.update(self._uris)
         for workspace in session.workspaces.values():
             touched = workspace.ledger.take_touched()
             self.pending |= touched
@@ -54,18 +56,16 @@ class Publisher:
         diagnostics: list[Json] = []
         for finding in findings[:_MAX_FINDINGS]:
             diagnostics += self.diagnostics_for(finding)
-        uri = self._documents.uri(path)
-        sent_uri, sent = self._sent.pop(path, (uri, []))
+        uri, document = self._documents.uri(path), self._documents.open.get(path)
+        old_uri = self._uris.pop(path, uri)
         self._findings.pop(path, None)
-        if diagnostics:
-            self._sent[path], self._findings[path] = (uri, diagnostics), findings
-        if sent_uri != uri:
-            self._send({"uri": sent_uri, "diagnostics": []})
-        if always or (uri, diagnostics) != (sent_uri, sent):
-            params: Json = {"uri": uri, "diagnostics": diagnostics}
-            if document := self._documents.open.get(path):
-                params["version"] = document.version
-            self._send(params)
+        if diagnostics or document:
+            self._uris[path], self._findings[path] = uri, findings
+        if old_uri != uri:
+            # Where a link on the way has changed, that URI now belongs to another file.
+            self._send(old_uri, [])
+            self.pending.update(filter(None, [self._documents.path(old_uri)]))
+        self._send(uri, diagnostics, document, always=always)
 
     def findings_at(self, path: str) -> list[Finding]:
         """For an open file, these include findings under any other name that links give it."""
@@ -126,8 +126,20 @@ class Publisher:
             return _line_start(line)
         return self._documents.range(workspace.reader().source(finding.path).line(line))
 
-    def _send(self, params: Json) -> None:
-        self._protocol.send_plain(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+    def _send(
+        self,
+        uri: str,
+        diagnostics: list[Json],
+        document: Document | None = None,
+        *,
+        always: bool = False,
+    ) -> None:
+        if self._sent.pop(uri, []) != diagnostics or always:
+            params: Json = {"uri": uri, "diagnostics": diagnostics}
+            params |= {"version": document.version} if document else {}
+            self._protocol.send_plain(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        if diagnostics:
+            self._sent[uri] = diagnostics
 
 
 def _first_line(span: Span) -> Span:

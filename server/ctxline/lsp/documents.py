@@ -47,10 +47,11 @@ class Documents:
         return path
 
     def path(self, uri: str) -> str | None:
-        if uri in self._open_paths:
-            return self._open_paths[uri]
-        path = path_of(uri)
-        return path and child(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        return self._open_paths.get(uri) or _path_now(uri)
+
+    def relinked(self) -> list[str]:
+        """The open paths whose URI leads elsewhere, now that a link on the way has changed."""
+        return [path for path, each in self.open.items() if _path_now(each.uri) != path]
 
     def uri(self, path: str) -> str:
         if path in self.open:
@@ -66,3 +67,8 @@ class Documents:
             "start": {"line": start[0], "character": start[1]},
             "end": {"line": end[0], "character": end[1]},
         }
+
+
+def _path_now(uri: str) -> str | None:
+    path = path_of(uri)
+    return path and child(os.path.realpath(os.path.dirname(path)), os.path.basename(path))

@@ -10,36 +10,56 @@ from ctxline.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    def set_text(uri: str, version: int, text: str) -> None:
-        if path := server.documents.remember(uri, version):
-            if path not in server.session.buffers:
-                look_at_disk(path)
-            server.session.set_text(path, text)
-            server.scheduler.wake(edited=path)
-
-    def look_at_disk(path: str) -> None:
-        """The client may be quicker than the watcher."""
-        server.session.look_again({os.path.dirname(p) for p in (path, server.session.real(path))})
-
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         document = params.text_document
-        set_text(document.uri, document.version, document.text)
+        _set_text(server, document.uri, document.version, document.text)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes[-1:]:
-            set_text(params.text_document.uri, params.text_document.version, change.text)
+            _set_text(server, params.text_document.uri, params.text_document.version, change.text)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         if path := server.documents.path(params.text_document.uri):
-            look_at_disk(path)
+            _look_at_disk(server, path)
             server.session.mark_saved(path)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        if path := server.documents.forget(params.text_document.uri):
-            look_at_disk(path)
-            server.session.close(path)
-            server.publisher.pending.add(path)
+        _close(server, params.text_document.uri)
+
+
+def follow_links(server: Server) -> None:
+    """Moves each open document to the file that saving it would now write."""
+    moved = [
+        (server.documents.open[path], server.session.buffers[path])
+        for path in server.documents.relinked()
+    ]
+    for document, _ in moved:
+        _close(server, document.uri)
+    for document, buffer in moved:
+        _set_text(server, document.uri, document.version, buffer.text)
+        if not buffer.is_modified and (path := server.documents.path(document.uri)):
+            server.session.mark_saved(path)
+
+
+def _set_text(server: Server, uri: str, version: int, text: str) -> None:
+    if path := server.documents.remember(uri, version):
+        if path not in server.session.buffers:
+            _look_at_disk(server, path)
+        server.session.set_text(path, text)
+        server.scheduler.wake(edited=path)
+
+
+def _close(server: Server, uri: str) -> None:
+    if path := server.documents.forget(uri):
+        _look_at_disk(server, path)
+        server.session.close(path)
+        server.publisher.pending.add(path)
+
+
+def _look_at_disk(server: Server, path: str) -> None:
+    """The client may be quicker than the watcher."""
+    server.session.look_again({os.path.dirname(p) for p in (path, server.session.real(path))})

@@ -6,6 +6,7 @@ import gc
 import time
 
 from ctxline.lsp.server import Server
+from ctxline.lsp.sync import follow_links
 from ctxline.lsp.watcher import Watcher
 
 _REVISIONS_BETWEEN_TIDYING = 100
@@ -30,6 +31,7 @@ class _Follower:
 
     def _look_again(self, folders: set[str]) -> None:
         self._session.look_again(folders)
+        follow_links(self._server)
         self._watched = None
         self._server.scheduler.wake()
 
