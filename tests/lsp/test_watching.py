@@ -66,6 +66,19 @@ def test_the_target_of_a_link_is_watched(client, root):
     expect(client, root / "AGENTS.md")
 
 
+def test_a_folder_stays_watched_while_links_to_it_come_and_go(client, root):
+    for n in range(8):
+        write(root, {f"twin{n}/AGENTS.md": BIG})
+        client.drain(0.01 * n)
+        shutil.rmtree(root / f"twin{n}")
+        write(root, {f"twin{n}": Link("old")})
+    client.drain(0.5)
+    write(root, {f"twin{n}": None for n in range(8)})
+    client.drain(0.5)
+    write(root, {"old/AGENTS.md": rules(2, "old")})
+    expect(client, root / "old/AGENTS.md")
+
+
 def test_a_branch_switch(client, root):
     commit(root)
     git(root, "checkout", "-b", "other")

@@ -126,3 +126,14 @@ def test_a_uri_whose_folder_stops_being_a_link_gets_its_own_diagnostics(serve, r
     client.wait_until(lambda: client.codes(root / "real/AGENTS.md"))
     client.drain(0.3)
     assert client.codes(path) == ["shadowed-file"]
+
+
+def test_a_file_in_a_linked_folder_keeps_its_diagnostics_when_closed(serve, root):
+    files = {"ctxline.toml": "budget = 50\n", "docs/big.md": BIG, "context": Link("docs")}
+    client, path = serve(write(root, files)), root / "context/big.md"
+    client.wait_until(lambda: client.codes(path) == ["dropped-part"])
+    client.open(path)
+    client.drain(0.3)
+    client.close(path)
+    client.drain(0.3)
+    client.wait_until(lambda: client.codes(path) == ["dropped-part"])

@@ -61,11 +61,12 @@ class Publisher:
         self._findings.pop(path, None)
         if diagnostics or document:
             self._uris[path], self._findings[path] = uri, findings
-        if old_uri != uri:
-            # Where a link on the way has changed, that URI now belongs to another file.
+        # Through a linked folder two paths can have one URI. An open document speaks for both.
+        if old_uri != uri and not self._documents.is_open(old_uri):
             self._send(old_uri, [])
-            self.pending.update(filter(None, [self._documents.path(old_uri)]))
-        self._send(uri, diagnostics, document, always=always)
+            self.pending.update(other for other, each in self._uris.items() if each == old_uri)
+        if document or not self._documents.is_open(uri):
+            self._send(uri, diagnostics, document, always=always)
 
     def findings_at(self, path: str) -> list[Finding]:
         """For an open file, these include findings under any other name that links give it."""

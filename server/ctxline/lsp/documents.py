@@ -49,6 +49,10 @@ class Documents:
     def path(self, uri: str) -> str | None:
         return self._open_paths.get(uri) or _path_now(uri)
 
+    def is_open(self, uri: str) -> bool:
+        document = self.open.get(self._open_paths.get(uri, ""))
+        return document is not None and document.uri == uri
+
     def relinked(self) -> list[str]:
         """The open paths whose URI leads elsewhere, now that a link on the way has changed."""
         return [path for path, each in self.open.items() if _path_now(each.uri) != path]

@@ -53,7 +53,7 @@ class Watcher:
             is_full = self._ticks % _TICKS_PER_FULL_POLL == 0
             self._look_again(set(self._wanted if is_full else busiest))
         elif unwatchable := self._unwatchable & self._wanted:
-            self._unwatchable = {each for each in unwatchable if not _is_watchable(each)}
+            self._unwatchable = unwatchable - _watchable(unwatchable)
             self._look_again(unwatchable)
 
     def started(self, run: _Run) -> None:
@@ -65,7 +65,7 @@ class Watcher:
         new = run.watched - self._covered
         self._running, self._starting = run, None
         self._unwatchable = run.folders - run.watched
-        self._covered = run.watched - run.doubtful
+        self._covered = set() if run.is_spoiled else run.watched - run.doubtful
         self._look_again(new | self._unwatchable)
 
     def _retire(self, run: _Run) -> None:
@@ -111,6 +111,8 @@ class _Run:
         self.folders = folders
         self.watched: set[str] = set()
         self.doubtful: set[str] = set()
+        self.is_spoiled = False
+        """A folder became a link while the watches were set."""
         self._loop, self._owner = loop, owner
         self._is_started = self._is_stopped = False
         threading.Thread(target=self._run, daemon=True).start()
@@ -122,6 +124,7 @@ class _Run:
         """watchfiles asks this of its stop event at each step, first when the watches are up."""
         if not self._is_started:
             self._is_started = True
+            self.is_spoiled = bool(_linked(self.watched))
             self._loop.call_soon_threadsafe(self._owner.started, self)
         return self._is_stopped
 
@@ -129,7 +132,7 @@ class _Run:
         try:
             from watchfiles import watch
 
-            self.watched = set(filter(_is_watchable, self.folders))
+            self.watched = _watchable(self.folders)
             for events in watch(
                 *self.watched,
                 watch_filter=None,
@@ -144,6 +147,25 @@ class _Run:
             self._loop.call_soon_threadsafe(self._owner.failed, self, error)
 
 
-def _is_watchable(folder: str) -> bool:
+def _watchable(folders: set[str]) -> set[str]:
+    """A link would share its target's watch, and end it when the link is deleted."""
+    return set(filter(_is_readable, folders - _linked(folders)))
+
+
+def _linked(folders: set[str]) -> set[str]:
+    """Those with a link anywhere in their path."""
+    is_linked: dict[str, bool] = {}
+
+    def ask(path: str) -> bool:
+        if path not in is_linked:
+            parent = os.path.dirname(path)
+            is_linked[path] = parent != path and (ask(parent) or os.path.islink(path))
+        return is_linked[path]
+
+    # Parents come first, so the recursion stays shallow.
+    return set(filter(ask, sorted(folders)))
+
+
+def _is_readable(folder: str) -> bool:
     is_utf8 = folder.isascii() or not any("\ud800" <= each <= "\udfff" for each in folder)
     return is_utf8 and os.path.isdir(folder) and os.access(folder, os.R_OK | os.X_OK)
