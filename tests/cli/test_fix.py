@@ -86,10 +86,11 @@ def test_a_file_that_changed_since_it_was_read_is_not_overwritten(root, as_read)
         {"CLAUDE.md": "Never print @secrets.json.\n", "secrets.json": "{}"},
         {"GEMINI.md": "Never print @secrets.json.\n", "secrets.json": "{}"},
         {"CLAUDE.md": "Read @CONTRIBUTING.md\n", "vendor/lib/CONTRIBUTING.md": "Theirs.\n"},
+        {"CLAUDE.md": "Read @styel.md\n", "style.md": "Short.\n"},
         {".hermes.md": "क्\u200dष\n"},
         {"AGENTS.md": b"caf\xe9\n"},
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_it_makes_no_guess(root, files):
     before = contents(write(root, files))

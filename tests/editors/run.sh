@@ -5,6 +5,7 @@ set -eu
 venv=$(cd "$1" && pwd)
 shift
 packages="code-server=4.114.0 nvim=0.12.2 helix=25.07.1"
+fonts="fonts-inter fonts-noto-color-emoji"
 
 has() { command -v "$1" >/dev/null; }
 retry() { "$@" || { sleep 5 && "$@"; } || { sleep 20 && "$@"; }; }
@@ -20,7 +21,7 @@ fi
 if ! has chromium && has apt-get && [ "$(id -u)" = 0 ]; then
     export DEBIAN_FRONTEND=noninteractive
     retry apt-get update -qq &&
-        retry apt-get install -qq --no-install-recommends chromium fonts-inter >/dev/null ||
+        retry apt-get install -qq --no-install-recommends chromium $fonts >/dev/null ||
         true
 fi
 

@@ -64,6 +64,8 @@ def test_a_budget_is_tried_then_saved_and_documents_follow(open_vscode, example)
     window.show_sidebar()
     over = overflow(window)
 
+    window.sidebar.get_by_label("Budget", exact=True).fill("-5")
+    expect(window.sidebar.get_by_text("Give a whole number")).to_be_visible()
     window.sidebar.get_by_label("Budget", exact=True).fill("5000")
     expect(window.headline).to_contain_text("of 5,000 tokens")
     expect(window.status_bar).to_contain_text(f"{over} tokens over")
@@ -118,9 +120,12 @@ def test_a_role_a_goal_and_a_quick_fix(open_vscode, example):
     expect(window.editor.locator(GREY).first).to_be_attached()
     window.quick_fix("Raise the")
     expect(window.headline).to_contain_text("tokens left")
-    window.open("context/warranty.md")
-    expect(window.editor).to_contain_text("Tyres")
-    expect(window.editor.locator(GREY)).to_have_count(0)
+    expect(window.active_tab).to_contain_text("ctxline.toml")
+    expect(window.page.locator(".editor-instance").first).to_contain_text("Tyres")
+    expect(window.page.locator(GREY)).to_have_count(0)
+    window.page.keyboard.press("Control+z")
+    expect(window.headline).to_contain_text("tokens over")
+    expect(window.page.locator(GREY).first).to_be_attached()
 
 
 def test_the_launch_follows_the_active_file_and_a_button_fixes_it(open_vscode, root):
@@ -148,6 +153,11 @@ def test_the_launch_follows_the_active_file_and_a_button_fixes_it(open_vscode, r
     expect(agent).to_have_value("claude-code")
     window.sidebar.get_by_role("button", name="Unpin").click()
     expect(agent).to_have_value("codex")
+
+    agent.select_option("claude-code")
+    expect(folder).not_to_have_value(re.compile("/api$"))
+    agent.select_option("codex")
+    expect(folder).to_have_value(re.compile("/api$"))
 
     window.sidebar.get_by_role("button", name="Raise the Codex limit").first.click()
     expect(window.headline).to_contain_text("bytes left")

@@ -111,3 +111,11 @@ def test_proving_gives_way_to_an_edit(serve, root):
     client.drain(0.01, most=0.01)
     client.change(path, "Short.\n")
     assert client.reply_to("fixes")["result"] == []
+
+
+def test_a_typo_in_an_import_is_offered_the_likely_file(serve, root):
+    files = {"CLAUDE.md": "@docs/styel.md\n", "docs/style.md": "Short.\n", "docs/setup.md": "No.\n"}
+    offered = actions(serve(write(root, files)), root / "CLAUDE.md")
+    assert [each["title"] for each in offered] == [
+        "Import @docs/style.md instead: 1 line comes back"
+    ]

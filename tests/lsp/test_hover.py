@@ -18,7 +18,7 @@ def test_it_says_who_gets_the_line_and_what_the_section_costs(serve, root):
     assert "**Codex**: lost" in lost
     assert "**Claude Code**: sent at the start" in lost
     assert "2,259 bytes over; AGENTS.md uses 35,027" in lost
-    assert "| 35,027 | \u2002**cut to 32,768** |" in lost
+    assert "| 35,027 | · **cut to 32,768** |" in lost
     assert re.findall(r"^- \[(.*?)\]", lost, re.MULTILINE) == ["Release"]
 
 

@@ -63,6 +63,18 @@ def test_a_file_that_no_agent_reads_shows_the_nearest_start(serve, cut):
     assert "started in api/v1/" in pinned["findings"][0]["message"]
 
 
+def test_with_nothing_chosen_a_launch_with_a_warning_is_shown(serve, cut):
+    client = serve(cut)
+    assert ask(client, "preview")["start"] == (cut / "api").as_uri()
+    assert ask(client, "preview", agent="codex")["start"] == cut.as_uri()
+
+
+def test_a_budget_below_what_is_never_dropped_says_so(serve, example):
+    client = serve(example)
+    assert "never dropped" in ask(client, "preview", budget=50)["limit"]["note"]
+    assert "never dropped" not in ask(client, "preview", budget=500)["limit"]["note"]
+
+
 def test_the_headroom_is_the_tightest_of_the_files_readers(serve, root):
     trees.write(root, {"AGENTS.md": "x", "a/AGENTS.md": "x" * 9, "b/AGENTS.md": "x" * 99})
     client = serve(root)

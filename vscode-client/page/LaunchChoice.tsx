@@ -5,13 +5,13 @@ import { IconButton, Select } from "./widgets";
 /** The agent and its start folder. Choosing either one pins both. */
 export function LaunchChoice({ preview, pinned }: { preview: Preview; pinned: boolean }) {
   const launch = { agent: preview.agent, start: preview.start };
-  const pin = (change: Partial<typeof launch>) =>
-    send({ type: "pin", launch: { ...launch, ...change } });
+  const chooseAgent = (agent: string) => send({ type: "agent", ...launch, agent });
+  const chooseStart = (start: string) => send({ type: "pin", launch: { ...launch, start } });
   return (
     <div class="form">
       <label for="agent">Agent</label>
       <div class="line">
-        <Select id="agent" value={preview.agent} onChoose={(agent) => pin({ agent })}>
+        <Select id="agent" value={preview.agent} onChoose={chooseAgent}>
           <AgentGroup label="Used here" agents={preview.agents.filter(({ active }) => active)} />
           <AgentGroup label="Others" agents={preview.agents.filter(({ active }) => !active)} />
         </Select>
@@ -23,7 +23,7 @@ export function LaunchChoice({ preview, pinned }: { preview: Preview; pinned: bo
         />
       </div>
       <label for="start">Folder</label>
-      <Select id="start" value={preview.start} onChoose={(start) => pin({ start })}>
+      <Select id="start" value={preview.start} onChoose={chooseStart}>
         {preview.starts.map(({ uri, label }) => (
           <option key={uri} value={uri}>
             {label}

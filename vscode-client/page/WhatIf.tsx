@@ -36,7 +36,7 @@ function Budget({ tuning, needed }: { tuning: Tuning; needed: number }) {
   useEffect(() => setDraft(undefined), [savedBudget, tuning.role]);
   const change = (text: string | undefined) => {
     setDraft(text);
-    const valid = text !== undefined && /^\d{1,9}$/.test(text) && Number(text) !== savedBudget;
+    const valid = text !== undefined && isCount(text) && Number(text) !== savedBudget;
     send({ type: "budget", budget: valid ? Number(text) : undefined });
   };
   const shared = {
@@ -52,6 +52,7 @@ function Budget({ tuning, needed }: { tuning: Tuning; needed: number }) {
         <input type="range" aria-label="Budget slider" max={top} step={10} {...shared} />
         <input id="budget" type="number" {...shared} />
       </div>
+      {draft && !isCount(draft) && <div class="under dim">Give a whole number, 0 or more.</div>}
       {budget !== savedBudget && (
         <div class="line under">
           <span class="dim grow">Not saved</span>
@@ -67,6 +68,10 @@ function Budget({ tuning, needed }: { tuning: Tuning; needed: number }) {
       )}
     </>
   );
+}
+
+function isCount(text: string): boolean {
+  return /^\d{1,9}$/.test(text);
 }
 
 function RoleChoice({ tuning }: { tuning: Tuning }) {

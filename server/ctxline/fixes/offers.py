@@ -60,7 +60,8 @@ def _title(proposal: Proposal, finding: Finding, back: int) -> str:
         [f"{phrases.counted(back, 'line')} come{'s' if back == 1 else ''} back"] if back else []
     )
     if not (back or proposal.unsent):
-        results.append(f"clears {finding.code}")
+        is_note = finding.severity is Severity.INFORMATION
+        results.append(f"clears this {'note' if is_note else finding.severity}")
     joint = "; " if proposal.unsent else " "
     result = joint.join(filter(None, [*results, proposal.condition]))
     return phrases.printable(f"{proposal.action}: {result}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import islice
 
 from ctxline.agents.imports import PUNCTUATION
@@ -128,7 +129,7 @@ def _repair_import(
             ImportFailure.MISSING | ImportFailure.HOME_NOT_EXPANDED | ImportFailure.NEEDS_DOT_SLASH
         ):
             near = [cause.target] if cause.target else _near(workspace, file.path, path)
-            for target in near or _namesakes(workspace, file.path, os.path.basename(path)):
+            for target in near or _guesses(workspace, file.path, path):
                 new = relative(target, os.path.dirname(file.path))
                 new = new if re.match(r"[A-Za-z.]", new) else f"./{new}"
                 files = file.replacing([(start, end, f"@{new}{' ' if rest else ''}{rest}")])
@@ -148,10 +149,15 @@ def _near(workspace: Workspace, importer: str, written: str) -> list[str]:
     return [child(folder, each) for each in files.names(folder) or () if each.lower() in slips]
 
 
-def _namesakes(workspace: Workspace, importer: str, name: str) -> list[str]:
+def _guesses(workspace: Workspace, importer: str, written: str) -> list[str]:
+    """Files of that name elsewhere, then Markdown files in that folder with nearly that name."""
     files = workspace.reader()
-    anywhere = (child(each, name) for each in sorted(workspace.survey.folders))
-    others = (path for path in anywhere if path != importer and files.is_file(path))
+    folder, name = os.path.split(os.path.normpath(os.path.join(os.path.dirname(importer), written)))
+    stems = [each[:-3] for each in files.names(folder) or () if each.endswith(".md")]
+    alike = get_close_matches(name.removesuffix(".md"), stems, cutoff=0.75)
+    paths = [child(each, name) for each in sorted(workspace.survey.folders)]
+    paths += [child(folder, f"{stem}.md") for stem in alike]
+    others = (path for path in paths if path != importer and files.is_file(path))
     return list(islice(others, _MAX_GUESSES))
 
 

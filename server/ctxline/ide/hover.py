@@ -24,8 +24,8 @@ from ctxline.model.source import Span
 _MAX_LAYERS = 12
 _MAX_SECTIONS = 12
 _BAR_CELLS = 20
-_GAP = "\u2002"
-"""VS Code puts no space between a table's columns."""
+_GAP = "· "
+"""VS Code puts no space between a table's columns, and trims any that is added."""
 _MARKS = {
     Verdict.SENT: "✓",
     Verdict.COPIED: "✓",

@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from ctxline.agents.registry import PROFILES
 from ctxline.ide import phrases
+from ctxline.ide.preview.findings import first_with_a_warning
 from ctxline.ide.preview.launches import launch_for, tightest
 from ctxline.ide.preview.message import abridged, runs_of
 from ctxline.ide.preview.tuning import is_tunable, saved_budget, tuned
@@ -104,7 +105,9 @@ def _failure(message: str) -> JsonRpcException:
 
 
 def _launch(workspace: Workspace, selection: wire.Selection, path: str) -> Launch:
-    launch = launch_for(workspace, path, selection.agent)
+    is_free = not (selection.uri or selection.start or selection.agent)
+    launch = first_with_a_warning(workspace) if is_free else None
+    launch = launch or launch_for(workspace, path, selection.agent)
     return tuned(launch, selection.budget, selection.role, selection.goal)
 
 

@@ -16,6 +16,7 @@ from ctxline.ide.tasks import roles_of
 from ctxline.ide.workspace import Workspace
 from ctxline.lsp import custom_types as wire
 from ctxline.lsp.server import Server
+from ctxline.model.causes import OverBudget
 from ctxline.model.context import Context, Layer
 from ctxline.model.launch import Launch
 from ctxline.model.limits import Meter
@@ -77,12 +78,14 @@ class Translator:
             if largest and blames
             else ""
         )
+        is_stuck = any(type(each.cause) is OverBudget for each in context.problems)
+        excuse = "What is never dropped is over the limit by itself." if is_stuck else ""
         return wire.Limit(
             unit=meter.limit.unit.name,
             value=meter.limit.value,
             used=meter.used,
             path=self._name(shares[0].path) if is_for_one_file else None,
-            note=f"{blame} {meter.caveat}".strip(),
+            note=" ".join(filter(None, [blame, excuse, meter.caveat])),
         )
 
     def run(self, run: Run) -> wire.Run:

@@ -1,12 +1,14 @@
 import * as vscode from "vscode";
 import {
   CloseAction,
+  type CodeAction,
   ErrorAction,
   LanguageClient,
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import { describe, openSetting, showError } from "../errors";
-import type { Requests } from "../protocol";
+import type { Finding, Requests } from "../protocol";
+import { showingItsFile } from "../quickFixes";
 import { serially } from "../serially";
 import { serverCommand, SetupError } from "./command";
 import type { ServerStatus } from "./status";
@@ -22,11 +24,6 @@ const DOCUMENTS = [
 const MAX_CRASHES = 5;
 const CRASH_WINDOW_MS = 3 * 60 * 1000;
 
-interface Offer {
-  document: vscode.TextDocument;
-  actions: (vscode.CodeAction | vscode.Command)[];
-}
-
 /** The server's process: found, started, and started again after a crash. */
 export class Server {
   status: ServerStatus = { kind: "starting" };
@@ -35,8 +32,6 @@ export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the status changes, or when any answer of the server's may have. */
   readonly onDidChange = this.changed.event;
-  private readonly offered = new vscode.EventEmitter<Offer>();
-  readonly onDidOfferActions = this.offered.event;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -67,6 +62,17 @@ export class Server {
     return this.running().sendRequest(method, params);
   }
 
+  /** Not through VS Code, which cancels the request whenever another extension starts. */
+  async quickFixes({ code, source }: Finding): Promise<CodeAction[]> {
+    const start = { line: source.startLine, character: 0 };
+    const actions = await this.running().sendRequest<CodeAction[]>("textDocument/codeAction", {
+      textDocument: { uri: source.uri },
+      range: { start, end: start },
+      context: { diagnostics: [] },
+    });
+    return actions.filter(({ diagnostics }) => diagnostics?.some((each) => each.code === code));
+  }
+
   asWorkspaceEdit(edit: WorkspaceEdit): Promise<vscode.WorkspaceEdit> {
     return this.running().protocol2CodeConverter.asWorkspaceEdit(edit);
   }
@@ -93,8 +99,7 @@ export class Server {
         middleware: {
           provideCodeActions: async (document, range, context, token, next) => {
             const actions = await next(document, range, context, token);
-            if (actions) this.offered.fire({ document, actions });
-            return actions;
+            return actions?.map((action) => showingItsFile(action, document));
           },
         },
         initializationFailedHandler: () => false,

@@ -26,6 +26,7 @@ export type ToPage =
 export type FromPage =
   | { type: "ready"; wantsMessage: boolean }
   | { type: "pin"; launch?: { agent: string; start: string } }
+  | { type: "agent"; agent: string; start: string }
   | { type: "budget"; budget?: number }
   | { type: "role"; role?: string }
   | { type: "goal"; goal?: string }

@@ -87,6 +87,11 @@ export class Sidebar implements vscode.WebviewViewProvider {
         return this.refresh();
       case "pin":
         return this.focus.pin(request.launch);
+      case "agent": {
+        // An agent that does not start in the chosen folder must not make us forget it.
+        const start = this.focus.pinned?.start ?? request.start;
+        return this.focus.pin({ agent: request.agent, start });
+      }
       case "budget":
         return this.focus.suppose({ budget: request.budget });
       case "role":

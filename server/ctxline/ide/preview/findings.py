@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from heapq import nsmallest
+
 from ctxline.ide.findings import Finding, findings_in
 from ctxline.ide.workspace import Workspace
 from ctxline.model.codes import Severity
 from ctxline.model.launch import Launch
 
 _MAX_FILES = 20
+
+
+def first_with_a_warning(workspace: Workspace) -> Launch | None:
+    """The start to show while the user has chosen nothing."""
+    for path in nsmallest(_MAX_FILES, workspace.ledger.problems):
+        for finding in findings_in(workspace, path):
+            launch = finding.launch
+            if launch and not launch.touch and finding.severity is not Severity.INFORMATION:
+                return launch
+    return None
 
 
 def findings_of(workspace: Workspace, launch: Launch) -> list[Finding]:
