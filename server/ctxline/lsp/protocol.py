@@ -91,7 +91,11 @@ class Protocol(LanguageServerProtocol):
                     self._refuse(data["id"], types.ErrorCodes.InvalidParams, detail)
                 return
         try:
-            self.handle_message(message)
+            if method == types.TEXT_DOCUMENT_DID_CHANGE and "id" not in data:
+                # pygls's own dispatch would be a tenth of a keystroke's time.
+                self.fm.features[method](message.params)
+            else:
+                self.handle_message(message)
         except Exception:
             _log.exception("Could not handle %s", method or "a response")
 
