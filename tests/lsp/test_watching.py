@@ -60,9 +60,9 @@ def test_a_file_that_a_build_missed_is_watched_for(client, root):
 
 
 def test_the_target_of_a_link_is_watched(client, root):
-    write(root.parent, {"shared/rules.md": BIG, "repo/AGENTS.md": Link("../shared/rules.md")})
+    write(root.parent, {"common/rules.md": BIG, "repo/AGENTS.md": Link("../common/rules.md")})
     expect(client, root / "AGENTS.md", "truncated-file")
-    write(root.parent, {"shared/rules.md": SMALL})
+    write(root.parent, {"common/rules.md": SMALL})
     expect(client, root / "AGENTS.md")
 
 
