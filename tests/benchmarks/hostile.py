@@ -10,53 +10,11 @@ from ctxline.ide.hover import FileHovers
 from tests.benchmarks.figures import row
 from tests.support.trees import workspace, write
 
-PIECES = [
-    *(
-        "\n",
-        "\r",
-        " ",
-        "\t",
-        "#",
-        "`",
-        "@",
-        "[",
-        "<",
-        ">",
-        "*",
-        "-",
-        "\\",
-        '"',
-        "{",
-        "\u200b",
-        "🚲",
-    ),
-    *(
-        "# a\n",
-        "a\n=\n",
-        "```\n",
-        "` ``",
-        "@a ",
-        "@a.md ",
-        "@x.md\n",
-        "(@x.md)",
-        "@./",
-        "[a](",
-        "- ",
-    ),
-    *(
-        "<!--",
-        "<!-- a -->\n",
-        "<a>\n",
-        "---\n",
-        "> ",
-        "- must\n",
-        "\n\n\n",
-        "a\r\n",
-        "§\n",
-        "e\u0301",
-    ),
-    *("ignore ", "you ", "curl ", "send ", "<div ", "paths: a\n", "/*", "a.", "[a]\n", "{}\n"),
-]
+PIECES = list('\n\r \t#`@[<>*-\\"{\u200b🚲')
+PIECES += ["# a\n", "a\n=\n", "```\n", "` ``", "@a ", "@a.md ", "@x.md\n", "(@x.md)", "@./"]
+PIECES += ["[a](", "- ", "<!--", "<!-- a -->\n", "<a>\n", "---\n", "> ", "- must\n", "\n\n\n"]
+PIECES += ["a\r\n", "§\n", "e\u0301", "ignore ", "you ", "curl ", "send ", "<div ", "paths: a\n"]
+PIECES += ["/*", "a.", "[a]\n", "{}\n"]
 NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "SOUL.md", "MEMORY.jsonl", ".hermes.md"]
 NAMES += [".claude/rules/r.md", ".claude/skills/s/SKILL.md", "opencode.jsonc", ".gitignore"]
 NAMES += ["ctxline.toml", ".codex/config.toml", ".gemini/settings.json", ".claude/settings.json"]

@@ -139,12 +139,12 @@ def _repair_import(
 
 def _near(workspace: Workspace, importer: str, written: str) -> list[str]:
     """The path from a folder higher up; else in another letter case, or with .md."""
-    files, own = workspace.reader(), os.path.dirname(importer)
-    bases = downwards(workspace.root, own)
+    files = workspace.reader()
+    bases = downwards(workspace.root, os.path.dirname(importer))
     paths = (os.path.normpath(os.path.join(base, written.lstrip("/"))) for base in bases)
     if found := [path for path in paths if files.is_file(path) and workspace.contains(path)]:
         return found[-1:]
-    folder, name = os.path.split(os.path.normpath(os.path.join(own, written)))
+    folder, name = _folder_and_name(importer, written)
     slips = (name.lower(), f"{name.lower()}.md")
     return [child(folder, each) for each in files.names(folder) or () if each.lower() in slips]
 
@@ -152,13 +152,17 @@ def _near(workspace: Workspace, importer: str, written: str) -> list[str]:
 def _guesses(workspace: Workspace, importer: str, written: str) -> list[str]:
     """Files of that name elsewhere, then Markdown files in that folder with nearly that name."""
     files = workspace.reader()
-    folder, name = os.path.split(os.path.normpath(os.path.join(os.path.dirname(importer), written)))
+    folder, name = _folder_and_name(importer, written)
     stems = [each[:-3] for each in files.names(folder) or () if each.endswith(".md")]
     alike = get_close_matches(name.removesuffix(".md"), stems, cutoff=0.75)
     paths = [child(each, name) for each in sorted(workspace.survey.folders)]
     paths += [child(folder, f"{stem}.md") for stem in alike]
     others = (path for path in paths if path != importer and files.is_file(path))
     return list(islice(others, _MAX_GUESSES))
+
+
+def _folder_and_name(importer: str, written: str) -> tuple[str, str]:
+    return os.path.split(os.path.normpath(os.path.join(os.path.dirname(importer), written)))
 
 
 def _repair_scope(file: TextFile, span: Span, fault: ScopeFault) -> Iterator[Proposal]:

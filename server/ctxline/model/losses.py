@@ -80,7 +80,8 @@ def _is_copied(source: Source, segments: list[Segment]) -> bool:
     """Whether a file that the agent does read holds all of this one's lines."""
     clue = source.memo(_first_words)
     read = {each.span.source for each in segments if each.span and each.fate is not UNREAD}
-    return any(clue in other.text and _plain_lines(source) in _plain_lines(other) for other in read)
+    likely = (other for other in read if clue in other.text)
+    return any(source.memo(_plain_lines) in other.memo(_plain_lines) for other in likely)
 
 
 def _first_words(source: Source) -> str:

@@ -140,5 +140,5 @@ def _line_starts(source: Source) -> Sequence[int]:
     text = source.text
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
-    lengths = map((1).__add__, map(len, text.split("\n")[:-1]))
+    lengths = (len(line) + 1 for line in text.split("\n")[:-1])
     return array("L", accumulate(lengths, initial=0))

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene, build_in
-from ctxline.files.snapshot import Reader as Reader
-from ctxline.model.context import Context as Context
 from ctxline.model.launch import Launch
 
 ID = "claude-code"

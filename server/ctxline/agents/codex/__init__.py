@@ -6,8 +6,6 @@ from ctxline.agents.agent_home import has_soul
 from ctxline.agents.codex.config import fallback_names
 from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene, build_in
-from ctxline.files.snapshot import Reader as Reader
-from ctxline.model.context import Context as Context
 from ctxline.model.launch import Launch
 
 ID = "codex"

@@ -8,7 +8,6 @@ from ctxline.agents.near_misses import folders_with_near_misses, spellings
 from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child
 from ctxline.files.snapshot import Reader
-from ctxline.model.context import Context as Context
 from ctxline.model.launch import Launch
 
 ID = "gemini"

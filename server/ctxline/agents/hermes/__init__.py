@@ -8,8 +8,6 @@ from ctxline.agents.hermes.home import all_homes, find_home
 from ctxline.agents.near_misses import near_misses
 from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child, is_within, relative
-from ctxline.files.snapshot import Reader as Reader
-from ctxline.model.context import Context as Context
 from ctxline.model.launch import Launch
 
 ID = "hermes"

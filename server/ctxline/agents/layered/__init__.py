@@ -6,8 +6,6 @@ from ctxline import _version
 from ctxline.agents import agent_home
 from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child, relative
-from ctxline.files.snapshot import Reader as Reader
-from ctxline.model.context import Context as Context
 from ctxline.model.launch import Launch
 from ctxline.settings.values import notes_path
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from ctxline.agents.openclaw.config import read_config
 from ctxline.agents.profile import Profile, Scene, build_in
 from ctxline.files.paths import child, is_within, relative
-from ctxline.files.snapshot import Reader as Reader
-from ctxline.model.context import Context as Context
 from ctxline.model.launch import Launch
 
 ID = "openclaw"
